@@ -1,0 +1,91 @@
+// Package render lays out already formatted values as an HTML or a text table.
+//
+// Whatever a value or a column name holds, it stays text: it cannot become markup, mathematics or
+// a terminal escape sequence.
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// maxValueBytes keeps one huge value from freezing a browser.
+const maxValueBytes = 10_000
+
+// Table holds the rows to show, which may be only the first of a result.
+type Table struct {
+	Columns []Column
+	Rows    [][]Value
+	Total   int // the number of rows in the whole result
+}
+
+// Column describes one column.
+type Column struct {
+	Name    string
+	Type    string
+	Numeric bool // aligned to the right
+}
+
+// Value is one formatted value.
+type Value struct {
+	Text string
+	Null bool
+}
+
+// summary says how many rows there are, and how many of them are shown.
+func (t Table) summary() string {
+	total := groupDigits(t.Total) + " rows"
+	if t.Total == 1 {
+		total = "1 row"
+	}
+	if len(t.Rows) < t.Total {
+		return "first " + groupDigits(len(t.Rows)) + " of " + total
+	}
+	return total
+}
+
+func groupDigits(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Printable spells out as escapes the invalid bytes of text, and its characters that move the
+// cursor or reorder their neighbours. Line feeds are kept.
+func Printable(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, needsEscape) {
+		return text
+	}
+	var out strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if needsEscape(r) || r == utf8.RuneError && size == 1 {
+			out.WriteString(strings.Trim(strconv.Quote(text[:size]), `"`))
+		} else {
+			out.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return out.String()
+}
+
+func needsEscape(r rune) bool {
+	return r != '\n' && unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// shown returns text as both layouts show it.
+func shown(text string) string {
+	if len(text) <= maxValueBytes {
+		return Printable(text)
+	}
+	end := maxValueBytes
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return fmt.Sprintf("%s… (%s more characters)", Printable(text[:end]), groupDigits(utf8.RuneCountInString(text[end:])))
+}
