@@ -1,0 +1,73 @@
+package vector
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"sync/atomic"
+	"unsafe"
+)
+
+// OverBudget is the value of the panic that refuses an allocation. Go's own out-of-memory ends the
+// process; this one is recovered where the statement began.
+type OverBudget struct{ Limit int64 }
+
+const (
+	chargedFrom = 4 << 10  // smaller buffers are not worth an atomic add
+	checkEvery  = 32 << 20 // reading the heap's size takes about a microsecond
+)
+
+var budget struct{ limit, unchecked atomic.Int64 }
+
+// SetMemoryLimit bounds the heap of the whole process, in bytes. Zero means no bound.
+func SetMemoryLimit(bytes int64) { budget.limit.Store(bytes) }
+
+// Alloc returns n zero values. Every buffer whose size depends on data comes from here or is
+// announced with [Charge].
+func Alloc[T any](n int) []T {
+	if bytes := n * int(unsafe.Sizeof(*new(T))); bytes >= chargedFrom {
+		Charge(bytes)
+	}
+	return make([]T, n)
+}
+
+// Charge announces an allocation, and panics with [OverBudget] if the heap has no room for it.
+func Charge(bytes int) {
+	limit := budget.limit.Load()
+	if limit == 0 || budget.unchecked.Add(int64(bytes)) < min(checkEvery, limit/8) {
+		return
+	}
+	budget.unchecked.Store(0)
+	if heapBytes()+int64(bytes) <= limit {
+		return
+	}
+	runtime.GC()
+	if heapBytes()+int64(bytes) > limit {
+		panic(OverBudget{limit})
+	}
+}
+
+func heapBytes() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+// Sized gives a reused buffer the length n and returns it. Its contents are arbitrary.
+func Sized[T any](buffer *[]T, n int) []T {
+	if cap(*buffer) < n {
+		*buffer = Alloc[T](max(n, min(2*cap(*buffer), BatchRows)))
+	}
+	*buffer = (*buffer)[:n]
+	return *buffer
+}
+
+// Grown returns s with the length n, which is no less than it has. New elements are zero.
+func Grown[T any](s []T, n int) []T {
+	if n > cap(s) {
+		grown := Alloc[T](max(n, 2*cap(s)))
+		copy(grown, s)
+		return grown[:n]
+	}
+	clear(s[len(s):n])
+	return s[:n]
+}

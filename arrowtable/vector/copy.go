@@ -1,0 +1,148 @@
+package vector
+
+import "lakescript/arrowtable/types"
+
+// Append adds copies of the selected rows of src, in any form, to a flat vector that uses its own memory.
+func (v *Vector) Append(src *Vector, rows Selection) {
+	at := v.n
+	if v.layout == types.LayoutStruct {
+		v.appendStructs(src, rows)
+		return
+	}
+	v.Reserve(at + rows.Len)
+	v.n += rows.Len
+	if v.valid != nil {
+		v.resizeValidity(at)
+	}
+	v.copyRows(at, src, rows)
+	switch v.layout {
+	case types.LayoutView:
+		v.adoptLong(Values[View](v)[at:], src.stored())
+	case types.LayoutList:
+		for i := at; i < v.n; i++ {
+			v.adoptElements(i, src.stored())
+		}
+	}
+}
+
+func (v *Vector) appendStructs(src *Vector, rows Selection) {
+	at := v.n
+	v.n += rows.Len
+	if v.valid != nil {
+		v.resizeValidity(at)
+	}
+	rows, src = src.storedRows(rows), src.stored()
+	v.copyShallow(at, src, rows)
+	for i, child := range v.Children {
+		child.Append(src.Children[i], rows)
+	}
+}
+
+// adoptElements replaces the range in row i, which came from src, with that of a copy.
+func (v *Vector) adoptElements(i int, src *Vector) {
+	ranges := Values[Range](v)
+	if v.IsNull(i) {
+		ranges[i] = Range{}
+		return
+	}
+	elements := ranges[i].Elements()
+	ranges[i].Offset = int32(v.Children[0].n)
+	for c, child := range v.Children {
+		child.Append(src.Children[c], elements)
+	}
+}
+
+// AppendRow adds a copy of one row of src.
+func (v *Vector) AppendRow(src *Vector, row int) {
+	v.Resize(v.n + 1)
+	v.Set(v.n-1, src, row)
+}
+
+// AppendNulls adds n NULL rows.
+func (v *Vector) AppendNulls(n int) {
+	v.Resize(v.n + n)
+	for i := v.n - n; i < v.n; i++ {
+		v.SetNull(i)
+	}
+}
+
+// Set copies one row of src, in any form, to row i of a flat vector that uses its own memory. A packed
+// vector can be written too, if the value fits.
+func (v *Vector) Set(i int, src *Vector, row int) {
+	src, row = src.Locate(row)
+	if src.IsNull(row) {
+		v.SetNull(i)
+		return
+	}
+	v.SetValid(i)
+	switch v.layout {
+	case types.LayoutBool:
+		Values[bool](v)[i] = Values[bool](src)[row]
+	case types.LayoutInt128, types.LayoutCalendar:
+		Values[types.Int128](v)[i] = Values[types.Int128](src)[row]
+	case types.LayoutView:
+		view := &Values[View](src)[row]
+		if view.IsInline() {
+			Values[View](v)[i] = *view
+		} else {
+			Values[View](v)[i] = v.storeLong(src.TextOf(view))
+		}
+	case types.LayoutList:
+		Values[Range](v)[i] = src.Range(row)
+		v.adoptElements(i, src)
+	case types.LayoutStruct:
+		for c, child := range v.Children {
+			child.Set(i, src.Children[c], row)
+		}
+	default: // floats travel as the integers of their bits
+		v.SetInt(i, src.Int(row))
+	}
+}
+
+// Scatter copies row i of src, a flat or constant vector, to row rows[i] of v, for each i. Those rows
+// of v must be valid so far.
+func (v *Vector) Scatter(rows []int32, src *Vector) {
+	switch {
+	case v.layout > types.LayoutView || v.layout == types.LayoutView && len(src.bodies) > 0:
+		for i, row := range rows {
+			v.Set(int(row), src, i)
+		}
+		return
+	case v.width == 1:
+		scatter(Values[uint8](v), rows, Values[uint8](src), src.mask)
+	case v.width == 2:
+		scatter(Values[uint16](v), rows, Values[uint16](src), src.mask)
+	case v.width == 4:
+		scatter(Values[uint32](v), rows, Values[uint32](src), src.mask)
+	case v.width == 8:
+		scatter(Values[uint64](v), rows, Values[uint64](src), src.mask)
+	default:
+		scatter(Values[View](v), rows, Values[View](src), src.mask)
+	}
+	if src.MayHaveNulls() {
+		for i, row := range rows {
+			if src.IsNull(i) {
+				v.SetNull(int(row))
+			}
+		}
+	}
+}
+
+func scatter[T any](dst []T, rows []int32, src []T, mask int) {
+	for i, row := range rows {
+		dst[row] = src[i&mask]
+	}
+}
+
+// Clone returns a flat copy of the selected rows that shares nothing with src.
+func Clone(src *Vector, rows Selection) *Vector {
+	v := New(src.Type, 0)
+	v.Append(src, rows)
+	return v
+}
+
+// CloseList ends row i of an array or map whose elements were just appended to its children: the row
+// gets every element from start on.
+func (v *Vector) CloseList(i, start int) {
+	Values[Range](v)[i] = Range{Offset: int32(start), Len: int32(v.Children[0].n - start)}
+}

@@ -1,0 +1,114 @@
+package vector
+
+import "math/bits"
+
+const allValid = ^uint64(0)
+
+// Words returns the length of a bitmap of n bits.
+func Words(n int) int { return (n + 63) >> 6 }
+
+// Bit reports whether bit i of a bitmap is set.
+func Bit(bitmap []uint64, i int) bool { return bitmap[i>>6]>>(uint(i)&63)&1 != 0 }
+
+// Validity returns Arrow's validity bitmap, or nil if no row is NULL. Bits past the end are arbitrary.
+func (v *Vector) Validity() []uint64 {
+	if v.form == Constant && v.valid != nil && v.valid[0]&1 != 0 {
+		return nil
+	}
+	return v.valid
+}
+
+// MayHaveNulls is false if no row of a flat, constant or packed vector is NULL.
+func (v *Vector) MayHaveNulls() bool { return v.Validity() != nil }
+
+// IsNull reports whether row i of a flat, constant or packed vector is NULL.
+func (v *Vector) IsNull(i int) bool { return v.valid != nil && !Bit(v.valid, i&v.mask) }
+
+// SetNull makes row i NULL in a vector that uses its own memory.
+func (v *Vector) SetNull(i int) { v.WritableValidity()[i>>6] &^= 1 << (uint(i) & 63) }
+
+// SetValid undoes [Vector.SetNull].
+func (v *Vector) SetValid(i int) {
+	if v.valid != nil {
+		v.valid[i>>6] |= 1 << (uint(i) & 63)
+	}
+}
+
+// SetAllNull makes every row NULL.
+func (v *Vector) SetAllNull() { clear(v.WritableValidity()) }
+
+// WritableValidity returns the bitmap of a vector that uses its own memory, making one if it has none.
+func (v *Vector) WritableValidity() []uint64 {
+	if v.valid == nil {
+		v.resizeValidity(0)
+	}
+	return v.valid
+}
+
+// resizeValidity fits the bitmap to the vector's length and marks the rows from keep on as valid.
+func (v *Vector) resizeValidity(keep int) {
+	words := Words(v.n)
+	if words > len(v.own.valid) || v.own.valid == nil {
+		grown := Alloc[uint64](max(words, 2*len(v.own.valid), 1))
+		copy(grown, v.own.valid)
+		v.own.valid = grown
+	}
+	v.valid = v.own.valid[:words]
+	if keep >= v.n {
+		return
+	}
+	v.valid[keep>>6] |= allValid << (uint(keep) & 63)
+	for w := keep>>6 + 1; w < words; w++ {
+		v.valid[w] = allValid
+	}
+}
+
+// InheritNulls makes NULL each row of v that is NULL in src, a flat or constant vector.
+func (v *Vector) InheritNulls(src *Vector) {
+	theirs := src.Validity()
+	switch {
+	case theirs == nil:
+	case src.form == Constant:
+		v.SetAllNull()
+	default:
+		mine := v.WritableValidity()
+		for w := range mine {
+			mine[w] &= theirs[w]
+		}
+	}
+}
+
+// NullCount counts the NULLs among the stored rows of a flat, constant or packed vector.
+func (v *Vector) NullCount() int {
+	if v.valid == nil {
+		return 0
+	}
+	nulls := 0
+	for _, word := range v.valid[:v.n>>6] {
+		nulls += bits.OnesCount64(^word)
+	}
+	if rest := uint(v.n) & 63; rest != 0 {
+		nulls += bits.OnesCount64(^v.valid[v.n>>6] << (64 - rest))
+	}
+	return nulls
+}
+
+// gatherNulls sets the validity of v's rows from at on, which are valid so far, to that of the given rows of src.
+func (v *Vector) gatherNulls(at int, src []uint64, rows []int32) {
+	for i, row := range rows {
+		if !Bit(src, int(row)) {
+			v.SetNull(at + i)
+		}
+	}
+}
+
+// copyNulls is gatherNulls for consecutive rows. It visits only the NULLs.
+func (v *Vector) copyNulls(at int, src []uint64, start, n int) {
+	for w := start >> 6; w < Words(start+n); w++ {
+		for nulls := ^src[w]; nulls != 0; nulls &= nulls - 1 {
+			if i := w<<6 + bits.TrailingZeros64(nulls) - start; i >= 0 && i < n {
+				v.SetNull(at + i)
+			}
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package vector
+
+import (
+	"unsafe"
+
+	"lakescript/arrowtable/types"
+)
+
+// Selection names rows of a vector: those in Picked, in that order, or if it is nil the Len rows from Start.
+type Selection struct {
+	Picked     []int32
+	Start, Len int
+}
+
+// First selects the first n rows.
+func First(n int) Selection { return Selection{Len: n} }
+
+// Span selects n rows from start.
+func Span(start, n int) Selection { return Selection{Start: start, Len: n} }
+
+// Pick selects the listed rows, which may repeat.
+func Pick(rows []int32) Selection { return Selection{Picked: rows, Len: len(rows)} }
+
+// Elements selects the rows of a list's children.
+func (r Range) Elements() Selection { return Span(int(r.Offset), int(r.Len)) }
+
+// Row returns the i-th selected row.
+func (s Selection) Row(i int) int {
+	if s.Picked != nil {
+		return int(s.Picked[i])
+	}
+	return s.Start + i
+}
+
+// Part returns n of the selected rows, from the start-th on.
+func (s Selection) Part(start, n int) Selection {
+	if s.Picked != nil {
+		return Pick(s.Picked[start : start+n])
+	}
+	return Span(s.Start+start, n)
+}
+
+// Load makes v the selected rows of src as cheaply as it can, sharing memory with src. A constant
+// stays one, a dictionary stays one with codes of 4 bytes, and a packed vector becomes flat.
+func (v *Vector) Load(src *Vector, rows Selection) {
+	switch src.form {
+	case Constant:
+		v.Alias(src)
+	case Dictionary:
+		v.ResetDictionary(src.dict, 4, rows.Len)
+		v.unpack(0, src, 0, rows)
+	default:
+		v.Gather(src, rows)
+	}
+}
+
+// Gather makes v a flat vector of the selected rows of src, in any form. It shares string bodies and
+// list elements with src, and consecutive values too.
+func (v *Vector) Gather(src *Vector, rows Selection) {
+	if src.form == Flat && rows.Picked == nil && v.layout != types.LayoutStruct && (src.valid == nil || rows.Start&63 == 0) {
+		v.Alias(src)
+		v.n = rows.Len
+		if rows.Len > 0 {
+			v.data = unsafe.Add(src.data, rows.Start*int(src.width))
+		}
+		if src.valid != nil {
+			v.valid = src.valid[rows.Start>>6:][:Words(rows.Len)]
+		}
+		return
+	}
+	v.allocate(Flat, v.layout.Width(), rows.Len)
+	if v.layout == types.LayoutStruct {
+		v.Children = append(v.Children[:0], v.own.children...)
+	}
+	v.copyRows(0, src, rows)
+	switch v.layout {
+	case types.LayoutView, types.LayoutList:
+		v.shareParts(src.stored())
+	case types.LayoutStruct:
+		rows = src.storedRows(rows)
+		for i, child := range v.Children {
+			child.Gather(src.stored().Children[i], rows)
+		}
+	}
+}
+
+// GatherOrNull is [Vector.Gather] where a negative row gives NULL. It may overwrite the buffer.
+func (v *Vector) GatherOrNull(src *Vector, rows []int32, buffer *[]int32) {
+	if src.n == 0 {
+		v.Reset(len(rows))
+		v.SetAllNull()
+		return
+	}
+	present := Sized(buffer, len(rows))
+	for i, row := range rows {
+		present[i] = max(row, 0)
+	}
+	v.Gather(src, Pick(present))
+	for i, row := range rows {
+		if row < 0 {
+			v.SetNull(i)
+		}
+	}
+}
+
+// storedRows restates rows of v as rows of the vector that holds its children.
+func (v *Vector) storedRows(rows Selection) Selection {
+	if v.form == Flat {
+		return rows
+	}
+	if v.form == Constant && rows.Len == 1 {
+		return First(1)
+	}
+	stored := Alloc[int32](rows.Len)
+	if v.form == Dictionary {
+		unpackTo(stored, v, 0, rows)
+	}
+	return Pick(stored)
+}
+
+// stored returns the vector that holds the bodies and children.
+func (v *Vector) stored() *Vector {
+	if v.form == Dictionary {
+		return v.dict
+	}
+	return v
+}
+
+const stepRows = 256
+
+// copyRows is copyShallow for a source in any form. Codes pass through a buffer on the stack.
+func (v *Vector) copyRows(at int, src *Vector, rows Selection) {
+	if src.form == Flat || src.form == Packed {
+		v.copyShallow(at, src, rows)
+		return
+	}
+	var codes [stepRows]int32
+	for done := 0; done < rows.Len; done += stepRows {
+		n := min(stepRows, rows.Len-done)
+		if src.form == Dictionary {
+			unpackTo(codes[:n], src, 0, rows.Part(done, n))
+		}
+		v.copyShallow(at+done, src.stored(), Pick(codes[:n]))
+	}
+}
+
+// copyShallow copies validity and fixed-width values to v's rows from at on, which are valid so far.
+func (v *Vector) copyShallow(at int, src *Vector, rows Selection) {
+	switch {
+	case rows.Len == 0:
+		return
+	case src.form == Packed:
+		v.unpack(at, src, src.base, rows)
+	case rows.Picked == nil:
+		width := int(v.width)
+		copy(v.Bytes()[at*width:], src.Bytes()[rows.Start*width:][:rows.Len*width])
+	case v.width == 1:
+		gather(Values[uint8](v)[at:], Values[uint8](src), rows.Picked)
+	case v.width == 2:
+		gather(Values[uint16](v)[at:], Values[uint16](src), rows.Picked)
+	case v.width == 4:
+		gather(Values[uint32](v)[at:], Values[uint32](src), rows.Picked)
+	case v.width == 8:
+		gather(Values[uint64](v)[at:], Values[uint64](src), rows.Picked)
+	case v.width == 16:
+		gather(Values[View](v)[at:], Values[View](src), rows.Picked)
+	}
+	if valid := src.Validity(); valid != nil && rows.Picked != nil {
+		v.gatherNulls(at, valid, rows.Picked)
+	} else if valid != nil {
+		v.copyNulls(at, valid, rows.Start, rows.Len)
+	}
+}
+
+func gather[T any](dst, src []T, rows []int32) {
+	dst = dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = src[row]
+	}
+}

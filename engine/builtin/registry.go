@@ -1,0 +1,45 @@
+// Package builtin is the one table of built-in functions and operators. Each family is a subpackage.
+package builtin
+
+import (
+	"sync"
+
+	"lakescript/engine/fn"
+)
+
+// Family is a group of functions, and a section of the reference.
+type Family struct {
+	Title     string
+	Functions []*fn.Function
+}
+
+// Families lists every built-in function.
+var Families = []Family{
+	// Operators and numbers.
+
+	// Dates and times.
+
+	// Text.
+
+	// Nested and semi-structured values.
+
+	// Aggregates and windows.
+
+	// Forms that the binder knows.
+}
+
+var byName = sync.OnceValue(func() map[string]*fn.Function {
+	functions := make(map[string]*fn.Function, 1024)
+	for _, family := range Families {
+		for _, function := range family.Functions {
+			functions[function.Name] = function
+			for _, alias := range function.Aliases {
+				functions[alias] = function
+			}
+		}
+	}
+	return functions
+})
+
+// Lookup finds a function by its lower-case name or alias, or returns nil.
+func Lookup(name string) *fn.Function { return byName()[name] }

@@ -1,0 +1,51 @@
+package fn
+
+import (
+	"sync/atomic"
+	"time"
+
+	"lakescript/engine/sqlerr"
+)
+
+// Env is what running code may know of its session. Plans are bound again when its exported fields
+// change, so kernels may keep what they derive from them.
+type Env struct {
+	Zone            *time.Location
+	Catalog, Schema string
+	Clock           func() time.Time
+
+	now         atomic.Int64
+	interrupted atomic.Bool
+}
+
+// NewEnv returns the environment of a new session.
+func NewEnv() *Env { return &Env{Zone: time.UTC, Catalog: "main", Schema: "default", Clock: time.Now} }
+
+// Now returns the statement's timestamp in microseconds. The clock is read at the first call.
+func (e *Env) Now() int64 {
+	if e.now.Load() == 0 {
+		e.now.CompareAndSwap(0, e.Clock().UnixMicro())
+	}
+	return e.now.Load()
+}
+
+// ReleaseClock lets the next [Env.Now] read the clock again.
+func (e *Env) ReleaseClock() {
+	if e.now.Load() != 0 {
+		e.now.Store(0)
+	}
+}
+
+// SetInterrupted asks running code to stop, or withdraws the request. Any goroutine may call it.
+func (e *Env) SetInterrupted(interrupted bool) { e.interrupted.Store(interrupted) }
+
+// Interrupted reports whether running code should stop. It is one atomic load.
+func (e *Env) Interrupted() bool { return e.interrupted.Load() }
+
+// Check returns the error of an interrupt, if there was one. Long loops call it every few milliseconds.
+func (e *Env) Check() error {
+	if e.Interrupted() {
+		return sqlerr.Interrupted.New()
+	}
+	return nil
+}
