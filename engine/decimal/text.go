@@ -1,0 +1,160 @@
+package decimal
+
+import (
+	"errors"
+	"strconv"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/sqlerr"
+)
+
+// The ways in which [Parse] fails.
+var (
+	ErrSyntax  = errors.New("not a decimal number")
+	ErrRange   = errors.New("the number does not fit its decimal type")
+	ErrTooLong = errors.New("the number has more than 38 whole digits")
+)
+
+// Append writes x with exactly scale fraction digits and no exponent.
+func Append(dst []byte, x Int, scale int) []byte {
+	if x.Hi < 0 {
+		dst = append(dst, '-')
+	}
+	var buffer [48]byte
+	digits := appendMagnitude(buffer[:0], magnitude(x))
+	whole := len(digits) - scale
+	if whole <= 0 {
+		return append(appendZeros(append(dst, "0."...), -whole), digits...)
+	}
+	if dst = append(dst, digits[:whole]...); scale > 0 {
+		dst = append(append(dst, '.'), digits[whole:]...)
+	}
+	return dst
+}
+
+// Format is [Append] for messages.
+func Format(x Int, scale int) string { return string(Append(nil, x, scale)) }
+
+func appendMagnitude(dst []byte, w wide) []byte {
+	if w[1] == 0 {
+		return strconv.AppendUint(dst, w[0], 10)
+	}
+	var buffer [wordDigits]byte
+	low := strconv.AppendUint(buffer[:0], w.divideByWord(shortPowers[wordDigits]), 10)
+	return append(appendZeros(strconv.AppendUint(dst, w[0], 10), wordDigits-len(low)), low...)
+}
+
+func appendZeros(dst []byte, n int) []byte {
+	for range n {
+		dst = append(dst, '0')
+	}
+	return dst
+}
+
+// numeral is the parts of a number's text.
+type numeral struct {
+	sign            int64  // 0 or -1
+	whole, fraction string // the whole part has no leading zeros, nor has the fraction if it stands alone
+	scale           int    // the digits of both, as one integer, are the value at this scale
+}
+
+func digitRun(s string) (digits, rest string) {
+	n := 0
+	for n < len(s) && s[n]-'0' <= 9 {
+		n++
+	}
+	return s[:n], s[n:]
+}
+
+func withoutLeadingZeros(s string) string {
+	for s != "" && s[0] == '0' {
+		s = s[1:]
+	}
+	return s
+}
+
+func (n *numeral) scan(s string) bool {
+	if s != "" && (s[0] == '-' || s[0] == '+') {
+		if s[0] == '-' {
+			n.sign = -1
+		}
+		s = s[1:]
+	}
+	if n.whole, s = digitRun(s); s != "" && s[0] == '.' {
+		n.fraction, s = digitRun(s[1:])
+	}
+	if n.whole == "" && n.fraction == "" {
+		return false
+	}
+	n.scale = len(n.fraction)
+	if n.whole = withoutLeadingZeros(n.whole); n.whole == "" {
+		n.fraction = withoutLeadingZeros(n.fraction)
+	}
+	if s == "" {
+		return true
+	}
+	exponent, err := strconv.ParseInt(s[1:], 10, 32)
+	n.scale -= int(exponent)
+	return s[0]|0x20 == 'e' && err == nil
+}
+
+func (n *numeral) digits() int { return len(n.whole) + len(n.fraction) }
+
+func (n *numeral) digit(i int) uint64 {
+	if i < len(n.whole) {
+		return uint64(n.whole[i] - '0')
+	}
+	return uint64(n.fraction[i-len(n.whole)] - '0')
+}
+
+// at returns the value rounded to a scale, at which it must have at most 38 digits before rounding.
+func (n *numeral) at(scale int) Int {
+	kept := min(n.digits(), n.digits()+scale-n.scale)
+	var w wide
+	for i := range min(kept, wordDigits) {
+		w[0] = w[0]*10 + n.digit(i)
+	}
+	for i := wordDigits; i < kept; i++ {
+		w.multiply(10)
+		w.add(&wide{n.digit(i)})
+	}
+	if kept >= 0 && kept < n.digits() && n.digit(kept) >= 5 {
+		w.add(&wide{1})
+	}
+	w.scaleUp(scale - n.scale)
+	x, _ := w.signed(n.sign)
+	return x
+}
+
+// Parse reads a number with an optional sign, point and exponent, and no spaces, and rounds it to the
+// decimal type t. It fails with [ErrSyntax], [ErrRange] or [ErrTooLong].
+func Parse(s string, t types.Type) (Int, error) {
+	var n numeral
+	switch ok, whole := n.scan(s), n.digits()-n.scale; {
+	case !ok:
+		return Int{}, ErrSyntax
+	case whole > types.MaxPrecision:
+		return Int{}, ErrTooLong
+	case whole > WholeDigits(t) && n.digits() > 0:
+		return Int{}, ErrRange
+	}
+	x := n.at(int(t.Scale))
+	if !Fits(x, int(t.Precision)) {
+		return Int{}, ErrRange
+	}
+	return x, nil
+}
+
+// ParseLiteral reads a number as [Parse] does, with the type that its digits give it: 1.50 is a DECIMAL(3,2).
+func ParseLiteral(s string) (Int, types.Type, error) {
+	var n numeral
+	if !n.scan(s) {
+		return Int{}, types.Null, sqlerr.CastInvalidInput.New("'"+s+"'", "STRING", "DECIMAL")
+	}
+	scale := max(n.scale, 0)
+	precision := max(max(n.digits(), 1)+scale-n.scale, scale)
+	if precision > types.MaxPrecision {
+		return Int{}, types.Null, sqlerr.PrecisionTooLarge.New(precision, types.MaxPrecision)
+	}
+	return n.at(scale), types.Decimal(precision, scale), nil
+}
