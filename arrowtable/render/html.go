@@ -36,11 +36,6 @@ func (t Table) HTML() string {
 	return out.String()
 }
 
-// NoteHTML returns a line of text as a quiet remark beside the tables.
-func NoteHTML(text string) string {
-	return openFrame + `<small style="white-space:pre-wrap;` + faint + `">` + escapeHTML(text) + "</small></div>"
-}
-
 func (c Column) htmlAlignment() string {
 	if c.Numeric {
 		return alignRight

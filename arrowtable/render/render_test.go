@@ -41,6 +41,16 @@ first 7 of 1,234,567 rows`
 	}
 }
 
+func TestTextKeepsNothingOfAnEarlierTable(t *testing.T) {
+	if _, err := sample.Text(); err != nil {
+		t.Fatal(err)
+	}
+	want := "┌────────┐\n│ s      │\n│ string │\n└────────┘\n0 rows"
+	if got, err := (Table{Columns: []Column{{Name: "s", Type: "string"}}}).Text(); err != nil || got != want {
+		t.Errorf("got %v\n%s\nwant\n%s", err, got, want)
+	}
+}
+
 func TestHTML(t *testing.T) {
 	got := sample.HTML()
 	for _, want := range []string{

@@ -1,12 +1,38 @@
 package render
 
 import (
+	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twcache"
 	"github.com/olekukonko/tablewriter/tw"
 	"golang.org/x/text/unicode/norm"
 )
+
+// pen is a tablewriter with its output. Making one allocates a cache of 400 KB, so pens are
+// reused, with a tiny cache in its place.
+type pen struct {
+	table *tablewriter.Table
+	out   strings.Builder
+}
+
+var pens = sync.Pool{New: func() any {
+	p := new(pen)
+	// By default tablewriter rewrites names, trims values and wraps lines.
+	p.table = tablewriter.NewTable(&p.out,
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithTrimSpace(tw.Off), tablewriter.WithTrimLine(tw.Off),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithStringerCacheCustom(twcache.NewLRU[reflect.Type, reflect.Value](1)))
+	return p
+}}
+
+func (p *pen) release() {
+	p.table.Reset()
+	p.out.Reset()
+	pens.Put(p)
+}
 
 // Text returns the table drawn for a terminal, without a final line feed.
 func (t Table) Text() (string, error) {
@@ -19,25 +45,22 @@ func (t Table) Text() (string, error) {
 			alignment[i] = tw.AlignRight
 		}
 	}
-	var out strings.Builder
-	// By default tablewriter rewrites names, trims values and wraps lines.
-	writer := tablewriter.NewTable(&out,
-		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithTrimSpace(tw.Off), tablewriter.WithTrimLine(tw.Off),
-		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithAlignment(alignment), tablewriter.WithHeader(header))
+	pen := pens.Get().(*pen)
+	defer pen.release()
+	pen.table.Options(tablewriter.WithAlignment(alignment)).Header(header)
 	for _, row := range t.Rows {
 		texts := make([]string, len(row))
 		for i, value := range row {
 			texts[i] = value.text()
 		}
-		if err := writer.Append(texts); err != nil {
+		if err := pen.table.Append(texts); err != nil {
 			return "", err
 		}
 	}
-	if err := writer.Render(); err != nil {
+	if err := pen.table.Render(); err != nil {
 		return "", err
 	}
-	return out.String() + t.summary(), nil
+	return pen.out.String() + t.summary(), nil
 }
 
 // text quotes the strings that would otherwise pass for NULL, for nothing or for padding.
