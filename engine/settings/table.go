@@ -1,0 +1,209 @@
+package settings
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/datetime"
+	"lakescript/engine/sqlerr"
+)
+
+// TimeZoneKey is the setting that SET TIME ZONE changes.
+const TimeZoneKey = "spark.sql.session.timeZone"
+
+const (
+	legacyPrefix = "spark.sql.legacy."
+	automatic    = "auto"
+	maxWorkers   = 1024
+	maxBatchRows = 1 << 16
+	memoryShare  = 0.8 // leaves room for the garbage collector and for other programs
+)
+
+// Setting describes one setting.
+type Setting struct {
+	Key     string   // as in SET
+	Aliases []string // Databricks SQL's names for it
+	Operand string   // what a flag's help calls the value
+	Default string
+	Doc     string
+
+	apply func(*Values, Entry) error
+}
+
+// Flag returns the command-line flag of one of [Own], without its dashes.
+func (s Setting) Flag() string {
+	return strings.ReplaceAll(strings.TrimPrefix(s.Key, Prefix), "_", "-")
+}
+
+// Variable returns the environment variable of one of [Own].
+func (s Setting) Variable() string { return strings.ToUpper(strings.ReplaceAll(s.Key, ".", "_")) }
+
+// Own lists Lakescript's settings. Each is also a flag and an environment variable.
+var Own = []Setting{
+	{
+		Key: Prefix + "rows", Operand: "N", Default: "100",
+		Doc:   "Rows shown of each result; 0 shows all",
+		apply: func(v *Values, e Entry) error { return e.integer(&v.Rows, 0, math.MaxInt32) },
+	},
+	{
+		Key: Prefix + "memory_limit", Operand: "SIZE", Default: automatic,
+		Doc:   "Memory that the process may use; auto is 80% of what the machine or container allows",
+		apply: func(v *Values, e Entry) error { return e.size(&v.MemoryLimit, availableMemory()) },
+	},
+	{
+		Key: Prefix + "history_budget", Operand: "SIZE", Default: automatic,
+		Doc:   "Memory for old versions of tables; auto is a quarter of the memory limit",
+		apply: func(v *Values, e Entry) error { return e.size(&v.history, -1) },
+	},
+	{
+		Key: Prefix + "now", Operand: "TIMESTAMP",
+		Doc:   "Stops the clock at this time, which is in UTC unless it names a zone",
+		apply: func(v *Values, e Entry) error { return e.timestamp(&v.Now) },
+	},
+	{
+		Key: Prefix + "workers", Operand: "N", Default: "0",
+		Doc:   "Threads that run a query; 0 is one for each core",
+		apply: func(v *Values, e Entry) error { return e.integer(&v.Workers, 0, maxWorkers) },
+	},
+	{
+		Key: Prefix + "batch_rows", Operand: "N", Default: strconv.Itoa(vector.BatchRows),
+		Doc:   "Rows that pass between operators at a time",
+		apply: func(v *Values, e Entry) error { return e.integer(&v.BatchRows, 1, maxBatchRows) },
+	},
+	{
+		Key: Prefix + "optimizer", Operand: "BOOL", Default: "true",
+		Doc:   "Whether queries are rewritten to run faster",
+		apply: func(v *Values, e Entry) error { return e.boolean(&v.Optimize) },
+	},
+	{
+		Key: Prefix + "indexes", Operand: "BOOL", Default: "true",
+		Doc:   "Whether tables build hash indexes for repeated lookups",
+		apply: func(v *Values, e Entry) error { return e.boolean(&v.Indexes) },
+	},
+}
+
+// Spark lists the settings of Spark and Databricks that change results: those that we honour, then
+// those that may only be set to what we already do.
+var Spark = []Setting{
+	{
+		Key: TimeZoneKey, Aliases: []string{"timezone"}, Default: "UTC",
+		Doc:   "The zone in which timestamps are read and shown",
+		apply: func(v *Values, e Entry) error { return e.zone(&v.Zone) },
+	},
+	{
+		Key: "spark.sql.sources.partitionOverwriteMode", Default: "STATIC",
+		Doc:   "With DYNAMIC, INSERT OVERWRITE replaces only the partitions that it writes to",
+		apply: func(v *Values, e Entry) error { return e.choice(&v.DynamicWrites, "STATIC", "DYNAMIC") },
+	},
+	{
+		Key: "spark.databricks.delta.schema.autoMerge.enabled", Default: "false",
+		Doc:   "Whether every MERGE and INSERT evolves its table's schema",
+		apply: func(v *Values, e Entry) error { return e.boolean(&v.AutoMerge) },
+	},
+	fixed("spark.sql.ansi.enabled", "true", "Overflows and bad casts are errors", "ansi_mode"),
+	fixed("spark.sql.ansi.doubleQuotedIdentifiers", "false", "Double quotes enclose strings"),
+	fixed("spark.sql.caseSensitive", "false", "Names ignore case"),
+	fixed("spark.sql.storeAssignmentPolicy", "ANSI", "Writes allow only reasonable casts"),
+	fixed("spark.sql.timestampType", "TIMESTAMP_LTZ", "TIMESTAMP is an instant"),
+	fixed("spark.sql.mapKeyDedupPolicy", "EXCEPTION", "A repeated map key is an error"),
+	fixed("spark.sql.decimalOperations.allowPrecisionLoss", "true", "Wide decimal results give up scale"),
+	fixed("spark.sql.groupByOrdinal", "true", "A number in GROUP BY is a position"),
+	fixed("spark.sql.orderByOrdinal", "true", "A number in ORDER BY is a position"),
+	fixed("spark.sql.parser.escapedStringLiterals", "false", "A backslash in a string escapes"),
+	fixed("spark.sql.parser.quotedRegexColumnNames", "false", "Backticks enclose names, not patterns"),
+	fixed(legacyPrefix+"timeParserPolicy", "CORRECTED", "Datetime patterns are those of Spark 3 and later", "legacy_time_parser_policy"),
+	fixed(legacyPrefix+"ctePrecedencePolicy", "CORRECTED", "An inner CTE hides an outer one"),
+}
+
+// fixed is a setting that has only one value here.
+func fixed(key, value, doc string, aliases ...string) Setting {
+	return Setting{Key: key, Aliases: aliases, Default: value, Doc: doc, apply: func(_ *Values, e Entry) error {
+		if strings.EqualFold(e.Value, value) {
+			return nil
+		}
+		if _, err := strconv.ParseBool(value); err == nil {
+			if err := e.boolean(new(bool)); err != nil {
+				return err
+			}
+		}
+		return sqlerr.Unsupported.New(key+" = "+e.Value).Hint("It is always %s here.", value)
+	}}
+}
+
+// availableMemory is 0, for no limit, where the system does not tell.
+var availableMemory = sync.OnceValue(func() int64 {
+	bytes, _ := memlimit.FromSystem()
+	if container, err := memlimit.FromCgroup(); err == nil {
+		bytes = min(bytes, container)
+	}
+	return int64(float64(bytes) * memoryShare)
+})
+
+func (e Entry) isNot(what string) error { return sqlerr.SettingType.New(e.Value, e.Key, what) }
+
+func (e Entry) integer(to *int, low, high int) error {
+	n, err := strconv.Atoi(e.Value)
+	if err != nil || n < low || n > high {
+		return e.isNot(fmt.Sprintf("a whole number from %d to %d", low, high))
+	}
+	*to = n
+	return nil
+}
+
+func (e Entry) boolean(to *bool) error {
+	if e.choice(to, "false", "true") != nil {
+		return e.isNot("true or false")
+	}
+	return nil
+}
+
+func (e Entry) choice(to *bool, no, yes string) error {
+	if !strings.EqualFold(e.Value, no) && !strings.EqualFold(e.Value, yes) {
+		return sqlerr.SettingOption.New(e.Value, e.Key, no+", "+yes)
+	}
+	*to = strings.EqualFold(e.Value, yes)
+	return nil
+}
+
+func (e Entry) size(to *int64, ifAutomatic int64) error {
+	if strings.EqualFold(e.Value, automatic) {
+		*to = ifAutomatic
+		return nil
+	}
+	bytes, err := humanize.ParseBytes(e.Value)
+	if err != nil || bytes > math.MaxInt64 {
+		return e.isNot("a size such as 512MB or 8GiB")
+	}
+	*to = int64(bytes)
+	return nil
+}
+
+func (e Entry) timestamp(to *time.Time) error {
+	if e.Value == "" {
+		*to = time.Time{}
+		return nil
+	}
+	micros, ok := datetime.ParseTimestamp(e.Value, datetime.UTC, time.Now().UnixMicro)
+	if !ok {
+		return e.isNot("a timestamp such as 2026-01-31 08:00:00")
+	}
+	*to = time.UnixMicro(micros)
+	return nil
+}
+
+func (e Entry) zone(to **time.Location) error {
+	location, err := datetime.LoadLocation(e.Value)
+	if err != nil {
+		return sqlerr.SettingTimeZone.New(e.Value, e.Key)
+	}
+	*to = location
+	return nil
+}
