@@ -40,6 +40,33 @@ func (s Selection) Part(start, n int) Selection {
 	return Span(s.Start+start, n)
 }
 
+// Compose returns those of the selected rows that inner selects, perhaps in the buffer.
+func (s Selection) Compose(inner Selection, buffer *[]int32) Selection {
+	switch {
+	case inner.Picked == nil:
+		return s.Part(inner.Start, inner.Len)
+	case s.Picked != nil:
+		gather(Sized(buffer, inner.Len), s.Picked, inner.Picked)
+	case s.Start == 0:
+		return inner
+	default:
+		widen(Sized(buffer, inner.Len), inner.Picked, int32(s.Start))
+	}
+	return Pick(*buffer)
+}
+
+// List returns the selected rows one by one, perhaps in the buffer.
+func (s Selection) List(buffer *[]int32) []int32 {
+	if s.Picked != nil {
+		return s.Picked
+	}
+	rows := Sized(buffer, s.Len)
+	for i := range rows {
+		rows[i] = int32(s.Start + i)
+	}
+	return rows
+}
+
 // Load makes v the selected rows of src as cheaply as it can, sharing memory with src. A constant
 // stays one, a dictionary stays one with codes of 4 bytes, and a packed vector becomes flat.
 func (v *Vector) Load(src *Vector, rows Selection) {

@@ -1,0 +1,262 @@
+package hash
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/zeebo/xxh3"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+)
+
+// isNull marks a row whose key has no words because of a NULL.
+const isNull = -2
+
+// keyLayout packs a key into words that are equal exactly if the keys are. Narrow columns share a word.
+// A short string is its view; a long one, or a nested value, is replaced by a number.
+type keyLayout struct {
+	fields     []keyField
+	width      int
+	integer    bool // one column with an integer layout
+	nullsEqual bool
+	long       interner
+}
+
+type keyField struct {
+	value, null bitRange // null is unused unless NULLs are equal and there are several columns
+}
+
+type bitRange struct {
+	word        int
+	shift, bits uint
+}
+
+func newKeyLayout(keyTypes []types.Type, nullsEqual bool) keyLayout {
+	l := keyLayout{fields: make([]keyField, len(keyTypes)), nullsEqual: nullsEqual}
+	l.integer = len(keyTypes) == 1 && keyTypes[0].Layout().IsInteger()
+	var used []uint
+	reserve := func(size uint) bitRange {
+		for word := range used {
+			if used[word]+size <= 64 {
+				used[word] += size
+				return bitRange{word, used[word] - size, size}
+			}
+		}
+		used = append(used, min(size, 64))
+		if size > 64 {
+			used = append(used, 64)
+			return bitRange{len(used) - 2, 0, size}
+		}
+		return bitRange{len(used) - 1, 0, size}
+	}
+	for i, t := range keyTypes {
+		size := uint(t.Layout().Width()) * 8
+		if t.IsNested() || l.integer {
+			size = 64
+		}
+		l.fields[i].value = reserve(size)
+	}
+	if nullsEqual && len(keyTypes) > 1 {
+		for i := range l.fields {
+			l.fields[i].null = reserve(1)
+		}
+	}
+	l.width = len(used)
+	return l
+}
+
+func (l *keyLayout) reset() { l.long.reset() }
+
+// pack fills s.words from flat keys. In ids it marks the rows that have a NULL which makes no words.
+func (l *keyLayout) pack(s *Scratch, keys []*vector.Vector, ids []int32, insert bool) {
+	words := vector.Sized(&s.words, len(ids)*l.width)
+	clear(words)
+	for k, key := range keys {
+		field := l.fields[k]
+		l.packValues(s, words[field.value.word:], field.value, key, insert)
+		if key.MayHaveNulls() {
+			l.packNulls(words, field, key, ids)
+		}
+	}
+}
+
+func (l *keyLayout) packValues(s *Scratch, words []uint64, at bitRange, key *vector.Vector, insert bool) {
+	width := l.width
+	switch key.Layout() {
+	case types.LayoutFloat32:
+		for i, x := range vector.Values[float32](key) {
+			words[i*width] |= uint64(math.Float32bits(float32(math.Float64frombits(floatKey(float64(x)))))) << at.shift
+		}
+	case types.LayoutFloat64:
+		for i, x := range vector.Values[float64](key) {
+			words[i*width] = floatKey(x)
+		}
+	case types.LayoutInt128, types.LayoutCalendar:
+		for i, x := range vector.Values[vector.View](key) {
+			words[i*width], words[i*width+1] = x.Head, x.Tail
+		}
+	case types.LayoutView:
+		l.packTexts(words, key, insert)
+	case types.LayoutList, types.LayoutStruct:
+		for i := range key.Len() {
+			s.key = AppendKey(s.key[:0], key, i)
+			words[i*width] = l.long.number(vector.AsText(s.key), insert)
+		}
+	default:
+		mask, shift := ^uint64(0)>>(64-at.bits), at.shift&63
+		for i, x := range key.Ints(&s.ints) {
+			words[i*width] |= uint64(x) & mask << shift
+		}
+	}
+}
+
+func (l *keyLayout) packTexts(words []uint64, key *vector.Vector, insert bool) {
+	views, width, collation := vector.Values[vector.View](key), l.width, key.Type.Collation
+	for i := range views {
+		view := views[i]
+		if !view.IsInline() || collation != types.UTF8Binary {
+			if text := vector.CollationKey(collation, key.TextOf(&views[i])); len(text) <= vector.MaxInline {
+				view = vector.InlineView(text)
+			} else {
+				view = vector.View{Head: uint64(len(text)), Tail: l.long.number(text, insert)}
+			}
+		}
+		words[i*width], words[i*width+1] = view.Head, view.Tail
+	}
+}
+
+func (l *keyLayout) packNulls(words []uint64, field keyField, key *vector.Vector, ids []int32) {
+	for i := range ids {
+		switch {
+		case !key.IsNull(i):
+		case field.null.bits == 0:
+			ids[i] = isNull
+		default:
+			row := words[i*l.width:]
+			row[field.value.word] &^= ^uint64(0) >> (64 - min(field.value.bits, 64)) << field.value.shift
+			if field.value.bits > 64 {
+				row[field.value.word+1] = 0
+			}
+			row[field.null.word] |= 1 << field.null.shift
+		}
+	}
+}
+
+// interner numbers long strings from 1.
+type interner struct {
+	slots []uint64 // as in Table
+	texts *vector.Vector
+}
+
+func (n *interner) reset() {
+	if n.texts != nil {
+		n.texts.Reset(0)
+		n.slots = vector.Grown(n.slots[:0], 16)
+	}
+}
+
+// number returns 0 for a text that is unknown and is not to be inserted.
+func (n *interner) number(text string, insert bool) uint64 {
+	if n.texts == nil {
+		if !insert {
+			return 0
+		}
+		n.texts, n.slots = vector.New(types.Binary, 0), make([]uint64, 16)
+	}
+	hash := xxh3.HashString(text)
+	at := n.home(hash)
+	for ; n.slots[at] != 0; at = (at + 1) & (len(n.slots) - 1) {
+		if slot := n.slots[at]; (slot^hash)&tagBits == 0 && n.texts.Text(int(uint32(slot))-1) == text {
+			return uint64(uint32(slot))
+		}
+	}
+	if !insert {
+		return 0
+	}
+	n.texts.AppendText(text)
+	number := uint64(n.texts.Len())
+	n.slots[at] = hash&tagBits | number
+	if 2*n.texts.Len() > len(n.slots) {
+		old := n.slots
+		n.slots = vector.Alloc[uint64](2 * len(old))
+		respread(n.slots, old)
+	}
+	return number
+}
+
+func (n *interner) home(hash uint64) int { return int(hash >> shiftFor(n.slots)) }
+
+// shiftFor returns the shift that turns a hash into a position among the slots.
+func shiftFor(slots []uint64) uint { return uint(64 - bits.TrailingZeros(uint(len(slots)))) }
+
+// respread moves the filled slots of a table to a larger one.
+func respread(slots, old []uint64) {
+	for _, slot := range old {
+		if slot != 0 {
+			place(slots, slot)
+		}
+	}
+}
+
+func place(slots []uint64, slot uint64) {
+	at := slot >> shiftFor(slots)
+	for slots[at] != 0 {
+		at = (at + 1) & uint64(len(slots)-1)
+	}
+	slots[at] = slot
+}
+
+// codedKeys resolves keys that are all small dictionaries or constants: each combination of codes in
+// a batch is looked up once.
+type codedKeys struct {
+	combined []int32 // for each row; in the end, its key's number
+	ids      []int32 // for each combination
+	firsts   []int32 // the first row of each combination that occurs
+	size     int
+}
+
+// combine reports whether the keys are of that kind, and if so numbers each row's combination.
+func (c *codedKeys) combine(keys []*vector.Vector, rows int) bool {
+	c.size = 1
+	for _, key := range keys {
+		if key.Form() == vector.Dictionary {
+			c.size *= key.Entries().Len()
+		}
+		if key.Form() == vector.Flat || c.size > rows/2 {
+			return false
+		}
+	}
+	combined := vector.Sized(&c.combined, rows)
+	clear(combined)
+	for _, key := range keys {
+		if key.Form() == vector.Dictionary {
+			entries := int32(key.Entries().Len())
+			for i, code := range vector.Values[int32](key)[:len(combined)] {
+				combined[i] = combined[i]*entries + code
+			}
+		}
+	}
+	return true
+}
+
+func (c *codedKeys) resolve(t *Table, s *Scratch, keys []*vector.Vector, insert bool) []int32 {
+	seen, firsts, combined := vector.Sized(&c.ids, c.size), c.firsts[:0], c.combined
+	clear(seen)
+	for i, combination := range combined {
+		if seen[combination] == 0 {
+			seen[combination], firsts = 1, append(firsts, int32(i))
+		}
+	}
+	c.firsts = firsts
+	for i, id := range t.resolveRows(s, s.flatten(keys, vector.Pick(firsts)), len(firsts), insert) {
+		seen[combined[firsts[i]]] = id
+	}
+	for i, added := range s.Added {
+		s.Added[i] = firsts[added]
+	}
+	for i, combination := range combined {
+		combined[i] = seen[combination]
+	}
+	return combined
+}

@@ -1,0 +1,370 @@
+package hash
+
+import (
+	"math"
+	"math/bits"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+)
+
+// Table numbers distinct keys from 0, in the order that they first appear. It serves grouping,
+// joins and IN alike. Any number of goroutines may call [Table.Find] while none inserts.
+//
+// A key is packed into a few words ([keyLayout]). While a key of one integer stays in a range that is
+// dense enough it indexes an array directly; otherwise the words go through open addressing.
+type Table struct {
+	layout keyLayout
+	count  int
+	words  []uint64 // of each key, by number
+	nullID int32    // of the NULL of a key with one column, which has no words; -1 if absent
+
+	// Each slot has the top half of a key's hash above its number plus 1. The hash's top bits are
+	// also the slot's position, so growing needs no key.
+	slots []uint64
+	shift uint
+
+	direct    []int32 // number plus 1, by distance from base; in use while slots is empty
+	base      int64
+	denseSpan uint64 // the widest range worth an array
+}
+
+// Scratch is the working memory of one goroutine. Results point into it.
+type Scratch struct {
+	// Added lists the rows of the latest insert that got a new number, in order.
+	Added []int32
+
+	ids    []int32
+	words  []uint64
+	hashes []uint64
+	first  []uint64
+	ints   []int64
+	key    []byte
+	flat   []*vector.Vector
+	coded  codedKeys
+}
+
+const (
+	absent    = -1
+	pending   = 0
+	leastSpan = 256
+)
+
+// NewTable returns an empty table for keys of the given types. Unless nullsEqual, a key with a NULL
+// gets no number and matches nothing.
+func NewTable(keyTypes []types.Type, nullsEqual bool) *Table {
+	t := &Table{layout: newKeyLayout(keyTypes, nullsEqual)}
+	t.Reset(0)
+	return t
+}
+
+// Reset forgets all keys. The number of rows that will be inserted, if known, says how sparse a range
+// of integers is still worth an array.
+func (t *Table) Reset(expectedRows int) {
+	t.count, t.nullID, t.words = 0, absent, t.words[:0]
+	t.slots, t.direct = t.slots[:0], t.direct[:0]
+	t.denseSpan = uint64(min(max(expectedRows*8, leastSpan), 1<<26))
+	t.layout.reset()
+	if !t.layout.integer {
+		t.rehash(0)
+	}
+}
+
+// Len returns the number of distinct keys.
+func (t *Table) Len() int { return t.count }
+
+// Reserve prepares for that many distinct keys. For a key of one integer, low and high enclose them,
+// and lookups says how many rows will be looked up, which justifies a sparser array.
+func (t *Table) Reserve(keys int, low, high int64, lookups int) {
+	if len(t.slots) == 0 {
+		t.denseSpan = max(t.denseSpan, uint64(min(lookups, keys*256, 1<<24)))
+		if low <= high && t.cover(low, high) {
+			return
+		}
+	}
+	t.rehash(keys)
+}
+
+// Insert returns the number of each row's key, or -1 for one that cannot match. Keys are in any form but packed.
+func (t *Table) Insert(s *Scratch, keys []*vector.Vector, rows int) []int32 {
+	return t.resolve(s, keys, rows, true)
+}
+
+// Find returns the number of each row's key, or -1.
+func (t *Table) Find(s *Scratch, keys []*vector.Vector, rows int) []int32 {
+	return t.resolve(s, keys, rows, false)
+}
+
+func (t *Table) resolve(s *Scratch, keys []*vector.Vector, rows int, insert bool) []int32 {
+	if s.coded.combine(keys, rows) {
+		return s.coded.resolve(t, s, keys, insert)
+	}
+	return t.resolveRows(s, s.flatten(keys, vector.First(rows)), rows, insert)
+}
+
+// flatten gathers the chosen rows of each key.
+func (s *Scratch) flatten(keys []*vector.Vector, rows vector.Selection) []*vector.Vector {
+	if len(s.flat) != len(keys) {
+		s.flat = make([]*vector.Vector, len(keys))
+	}
+	for i, key := range keys {
+		if s.flat[i] == nil || s.flat[i].Type != key.Type {
+			s.flat[i] = vector.New(key.Type, 0)
+		}
+		s.flat[i].Gather(key, rows)
+	}
+	return s.flat
+}
+
+func (t *Table) resolveRows(s *Scratch, keys []*vector.Vector, rows int, insert bool) []int32 {
+	ids := vector.Sized(&s.ids, rows)
+	s.Added = s.Added[:0]
+	if len(t.slots) == 0 {
+		values := keys[0].Ints(&s.ints)
+		if !insert {
+			t.findDirect(ids, values, keys[0])
+			return ids
+		}
+		if t.insertDirect(s, ids, values, keys[0]) {
+			return ids
+		}
+	}
+	clear(ids)
+	t.layout.pack(s, keys, ids, insert)
+	if insert && 2*(t.count+rows) > len(t.slots) {
+		t.rehash(t.count + rows)
+	}
+	t.locate(s, rows)
+	if insert {
+		t.insertHashed(s, ids)
+	} else {
+		t.findHashed(s, ids)
+	}
+	return ids
+}
+
+func (t *Table) findDirect(ids []int32, values []int64, key *vector.Vector) {
+	direct, base := t.direct, t.base
+	if len(direct) == 0 {
+		direct = []int32{0}
+	}
+	// The last entry is always empty, so that a value outside the range needs no branch.
+	last := uint64(len(direct) - 1)
+	for i, x := range values[:len(ids)] {
+		ids[i] = direct[min(uint64(x-base), last)] - 1
+	}
+	if key.MayHaveNulls() {
+		for i := range ids {
+			if key.IsNull(i) {
+				ids[i] = t.nullID
+			}
+		}
+	}
+}
+
+// insertDirect reports false, having moved the keys to slots, if the values do not fit an array.
+func (t *Table) insertDirect(s *Scratch, ids []int32, values []int64, key *vector.Vector) bool {
+	if low, high := Bounds(values, key); low <= high && !t.cover(low, high) {
+		t.rehash(t.count + len(ids))
+		return false
+	}
+	direct, base, nulls := t.direct, t.base, key.MayHaveNulls()
+	for i, x := range values[:len(ids)] {
+		if nulls && key.IsNull(i) {
+			ids[i] = t.insertNull(s, i)
+			continue
+		}
+		entry := &direct[x-base]
+		if *entry == 0 {
+			t.count++
+			*entry = int32(t.count)
+			s.Added = append(s.Added, int32(i))
+		}
+		ids[i] = *entry - 1
+	}
+	return true
+}
+
+// Bounds returns the least and greatest of the values whose row is not NULL in v. Of none, low exceeds high.
+func Bounds(values []int64, v *vector.Vector) (low, high int64) {
+	low, high = math.MaxInt64, math.MinInt64
+	valid := v.Validity()
+	for i, x := range values {
+		if valid == nil || vector.Bit(valid, i) {
+			low, high = min(low, x), max(high, x)
+		}
+	}
+	return low, high
+}
+
+// cover widens the array to hold a range, if that is worth it.
+func (t *Table) cover(low, high int64) bool {
+	old, oldBase := t.direct, t.base
+	if len(old) > 0 {
+		top := oldBase + int64(len(old)-2)
+		if low >= oldBase && high <= top {
+			return true
+		}
+		low, high = min(low, oldBase), max(high, top)
+	}
+	span, most := uint64(high-low), max(t.denseSpan, uint64(t.count)*8)
+	if span > most || low < math.MinInt64/2 || high > math.MaxInt64/2 {
+		return false
+	}
+	if len(old) == 0 {
+		t.direct, t.base = vector.Grown(old, int(span)+2), low
+		return true
+	}
+	// Leave as much room again on the side that grew, since keys often arrive in order.
+	room := int64(min(span, most-span+span/4))
+	if low < oldBase {
+		low -= room / 2
+	}
+	if high >= oldBase+int64(len(old)-1) {
+		high += room
+	}
+	t.direct, t.base = vector.Alloc[int32](int(high-low)+2), low
+	copy(t.direct[oldBase-low:], old)
+	return true
+}
+
+func (t *Table) insertNull(s *Scratch, row int) int32 {
+	if t.nullID == absent && t.layout.nullsEqual {
+		t.nullID = int32(t.count)
+		t.count++
+		s.Added = append(s.Added, int32(row))
+	}
+	return t.nullID
+}
+
+// rehash makes the slots at most half full with that many keys.
+func (t *Table) rehash(keys int) {
+	size := 1 << bits.Len(uint(max(2*keys, 16)-1))
+	if size <= len(t.slots) {
+		return
+	}
+	old := t.slots
+	if len(old) == 0 {
+		t.slots = vector.Grown(old, size)
+	} else {
+		t.slots = vector.Alloc[uint64](size)
+	}
+	t.shift = shiftFor(t.slots)
+	respread(t.slots, old)
+	t.words = vector.Grown(t.words, size/2*t.layout.width)
+	for offset, entry := range t.direct {
+		if entry != 0 {
+			word := uint64(t.base + int64(offset))
+			t.words[entry-1] = word
+			place(t.slots, Mix(0, word)&tagBits|uint64(entry))
+		}
+	}
+	t.direct = t.direct[:0]
+}
+
+const tagBits = 0xFFFFFFFF_00000000
+
+// locate hashes the rows and reads the first slot of each. The loop has no branch, so that the
+// processor overlaps its cache misses.
+func (t *Table) locate(s *Scratch, rows int) {
+	hashes, first, words := vector.Sized(&s.hashes, rows), vector.Sized(&s.first, rows), s.words
+	switch width := t.layout.width; width {
+	case 1:
+		for i, word := range words[:len(hashes)] {
+			hashes[i] = Mix(0, word)
+		}
+	case 2:
+		for i := range hashes {
+			hashes[i] = Mix(words[2*i]*multiplier, words[2*i+1])
+		}
+	default:
+		for i := range hashes {
+			var hash uint64
+			for _, word := range words[i*width:][:width] {
+				hash = Mix(hash, word)
+			}
+			hashes[i] = hash
+		}
+	}
+	slots, shift := t.slots, t.shift&63
+	first = first[:len(hashes)]
+	for i, hash := range hashes {
+		first[i] = slots[hash>>shift]
+	}
+}
+
+// probe returns the slot that holds a row's key, or else the empty one where it belongs.
+func (t *Table) probe(hash uint64, key []uint64) *uint64 {
+	slots := t.slots
+next:
+	for at := hash >> (t.shift & 63); ; at = (at + 1) & uint64(len(slots)-1) {
+		slot := &slots[at]
+		if *slot == 0 {
+			return slot
+		}
+		if (*slot^hash)&tagBits != 0 {
+			continue
+		}
+		for w, word := range t.words[(int(uint32(*slot))-1)*len(key):][:len(key)] {
+			if word != key[w] {
+				continue next
+			}
+		}
+		return slot
+	}
+}
+
+func (t *Table) insertHashed(s *Scratch, ids []int32) {
+	width := t.layout.width
+	for i, hash := range s.hashes {
+		if ids[i] != pending {
+			ids[i] = t.insertNull(s, i)
+			continue
+		}
+		key := s.words[i*width:][:width]
+		slot := t.probe(hash, key)
+		if *slot == 0 {
+			stored := t.words[t.count*width:][:width]
+			for w, word := range key {
+				stored[w] = word
+			}
+			t.count++
+			*slot = hash&tagBits | uint64(t.count)
+			s.Added = append(s.Added, int32(i))
+		}
+		ids[i] = int32(uint32(*slot)) - 1
+	}
+}
+
+// findHashed first finds a slot with each row's tag, and then compares the keys in a loop of its own,
+// whose cache misses overlap too.
+func (t *Table) findHashed(s *Scratch, ids []int32) {
+	slots, shift, mask := t.slots, t.shift&63, uint64(len(t.slots)-1)
+	candidates := vector.Sized(&s.Added, len(ids))
+	n := 0
+	for i, hash := range s.hashes {
+		if ids[i] != pending {
+			ids[i] = t.nullID
+			continue
+		}
+		slot := s.first[i]
+		for at := hash >> shift; slot != 0 && (slot^hash)&tagBits != 0; {
+			at = (at + 1) & mask
+			slot = slots[at]
+		}
+		ids[i], candidates[n] = int32(uint32(slot))-1, int32(i)
+		n += vector.BoolToInt(slot != 0)
+	}
+	width, words, stored := t.layout.width, s.words, t.words
+	for _, i := range candidates[:n] {
+		key, theirs := words[int(i)*width:][:width], stored[int(ids[i])*width:][:width]
+		var differs uint64
+		for w, word := range key {
+			differs |= word ^ theirs[w]
+		}
+		if differs != 0 {
+			ids[i] = int32(uint32(*t.probe(s.hashes[i], key))) - 1
+		}
+	}
+	s.Added = s.Added[:0]
+}

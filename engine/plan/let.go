@@ -1,0 +1,23 @@
+package plan
+
+// Let builds an expression that uses each of the values any number of times but evaluates it once.
+// The body gets what stands for them.
+func Let(values []*Expr, body func(once []*Expr) *Expr) *Expr {
+	let := &Expr{Op: OpLet}
+	once := make([]*Expr, len(values))
+	for i, value := range values {
+		if once[i] = value; !value.IsLeaf() {
+			param := &Column{Name: "value", Type: value.Type}
+			once[i], let.Params, let.Args = Ref(param), append(let.Params, param), append(let.Args, value)
+		}
+	}
+	result := body(once)
+	if len(let.Params) == 0 {
+		return result
+	}
+	let.Type, let.Args = result.Type, append(let.Args, result)
+	return let
+}
+
+// IsLeaf reports whether the expression is a column, a literal or a variable.
+func (e *Expr) IsLeaf() bool { return e.Op <= OpVariable }
