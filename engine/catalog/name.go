@@ -1,0 +1,101 @@
+package catalog
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/sqlerr"
+)
+
+// Place is a catalog and one of its schemas. Temporary objects have no catalog.
+type Place struct{ Catalog, Schema string }
+
+// Name is the full name of an object, in lower case. A catalog or a schema has no Object.
+type Name struct {
+	Place
+	Object string
+}
+
+// Parts returns the parts that the name has.
+func (n Name) Parts() []string {
+	return slices.DeleteFunc([]string{n.Catalog, n.Schema, n.Object}, func(part string) bool { return part == "" })
+}
+
+// String returns the name as SQL, with backticks only where they are needed.
+func (n Name) String() string {
+	parts := n.Parts()
+	for i, part := range parts {
+		parts[i] = types.QuoteName(part)
+	}
+	return strings.Join(parts, ".")
+}
+
+// Quoted returns the name as error messages show it.
+func (n Name) Quoted() string { return Quote(n.Parts()...) }
+
+// IsTemporary reports whether the object lasts only as long as the session.
+func (n Name) IsTemporary() bool { return n.Catalog == "" }
+
+// Quote joins the parts of a name, each in backticks.
+func Quote(parts ...string) string {
+	quoted := make([]string, len(parts))
+	for i, part := range parts {
+		quoted[i] = "`" + strings.ReplaceAll(part, "`", "``") + "`"
+	}
+	return strings.Join(quoted, ".")
+}
+
+// Qualify completes the name of an object in a schema.
+func (p Place) Qualify(parts []string) (Name, error) {
+	last := len(parts) - 1
+	if last > 2 {
+		return Name{}, sqlerr.TooManyNameParts.New(Quote(parts...))
+	}
+	place, err := p.QualifySchema(parts[:last])
+	return Name{place, strings.ToLower(parts[last])}, err
+}
+
+// QualifySchema completes the name of a schema. No parts mean the place itself.
+func (p Place) QualifySchema(parts []string) (Place, error) {
+	switch len(parts) {
+	case 0:
+		return p, nil
+	case 1:
+		return Place{p.Catalog, strings.ToLower(parts[0])}, nil
+	case 2:
+		return Place{strings.ToLower(parts[0]), strings.ToLower(parts[1])}, nil
+	}
+	return Place{}, sqlerr.TooManyNameParts.New(Quote(parts...))
+}
+
+// TemporaryName returns the name of a temporary object, if the parts can spell one: name, session.name
+// or system.session.name.
+func TemporaryName(parts []string) (Name, bool) {
+	name, err := Place{SystemCatalog, SessionSchema}.Qualify(parts)
+	return Name{Object: name.Object}, err == nil && name.Place == Place{SystemCatalog, SessionSchema}
+}
+
+// User returns the name of the session's user, who owns what the session makes.
+func User() string { return cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "lakescript") }
+
+// Suggest adds a hint that names the candidate nearest to a name that was not found, if one is near. Of a
+// dotted candidate only the last part is compared.
+func Suggest(err *sqlerr.Error, name string, candidates []string) *sqlerr.Error {
+	name = strings.ToLower(name)
+	nearest, least := "", len(name)/3+1
+	for _, candidate := range slices.Sorted(slices.Values(candidates)) {
+		last := candidate[strings.LastIndexByte(candidate, '.')+1:]
+		if distance := levenshtein.ComputeDistance(name, strings.ToLower(last)); distance < least {
+			nearest, least = candidate, distance
+		}
+	}
+	if nearest == "" {
+		return err
+	}
+	return err.Hint("Did you mean %s?", nearest)
+}

@@ -1,0 +1,123 @@
+package catalog
+
+import (
+	"strings"
+
+	"lakescript/arrowtable"
+	"lakescript/arrowtable/types"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// Relation is a table or a view. It is read from Table if it has one, else from Source, else through View.
+// A materialized view has both Table and View.
+type Relation struct {
+	Object
+	Table  *arrowtable.Table
+	Source plan.Source
+	View   *View
+	// Columns are those of a Source, or those that a view had when it was made. See [Relation.Fields].
+	Columns    []types.Field
+	ColumnTags map[string]map[string]string // by the column's name in lower case
+}
+
+// View is a stored query.
+type View struct {
+	Query *syntax.Query
+	Place Place // where the query's names are looked up
+	// QueryNames has, for each of the relation's Columns, the name of the query's column that it shows, so that a
+	// view of * keeps its columns when its table gains others. It is nil if they correspond by position.
+	QueryNames []string
+	// SchemaMode is as in [syntax.CreateView]. Under EVOLUTION the view has whatever columns the query has now.
+	SchemaMode string
+}
+
+// Fields returns the relation's columns.
+func (r *Relation) Fields() []types.Field {
+	if r.Table != nil {
+		return r.Table.Schema().Fields
+	}
+	return r.Columns
+}
+
+// IsTable reports whether statements may write to the relation.
+func (r *Relation) IsTable() bool { return r.Table != nil && r.View == nil }
+
+// Kind says whether the relation is a table, a view or a materialized view.
+func (r *Relation) Kind() syntax.ObjectKind {
+	switch {
+	case r.Table == nil:
+		return syntax.ViewObject
+	case r.View == nil:
+		return syntax.TableObject
+	}
+	return syntax.MaterializedViewObject
+}
+
+// Definition returns the relation's present definition, as a copy that the caller may change.
+func (r *Relation) Definition() *Definition {
+	if r.Table != nil {
+		return DefinitionOf(r.Table.Schema())
+	}
+	definition := DefinitionOf(&arrowtable.Schema{Fields: r.Columns, FieldMetadata: make([]map[string]string, len(r.Columns)), Metadata: r.Properties})
+	definition.Comment = r.Comment
+	return definition
+}
+
+// Relation finds a table or a view by the name that a statement at some place gives it. A temporary one hides others.
+func (m *Metastore) Relation(at Place, parts []string) (*Relation, error) {
+	if name, ok := TemporaryName(parts); ok && m.Temporary.Relations[name.Object] != nil {
+		return m.Temporary.Relations[name.Object], nil
+	}
+	if len(parts) == 2 && strings.EqualFold(parts[0], GlobalTempSchema) {
+		if found := m.Global.Relations[strings.ToLower(parts[1])]; found != nil {
+			return found, nil
+		}
+	}
+	return m.PermanentRelation(at, parts)
+}
+
+// PermanentRelation is [Metastore.Relation] for the query of a permanent view, which sees nothing temporary.
+func (m *Metastore) PermanentRelation(at Place, parts []string) (*Relation, error) {
+	name, err := at.Qualify(parts)
+	if err != nil {
+		return nil, err
+	}
+	if parent := m.catalogs[name.Catalog]; parent != nil && parent.Schemas[name.Schema] != nil {
+		if found := m.RelationsOf(parent.Schemas[name.Schema])[name.Object]; found != nil {
+			return found, nil
+		}
+	}
+	var known []string
+	for _, relation := range m.Relations() {
+		known = append(known, relation.Name.String())
+	}
+	return nil, Suggest(sqlerr.TableNotFound.New(Quote(parts...)), name.Object, known)
+}
+
+// RelationsOf returns the relations of a schema, built-in ones included.
+func (m *Metastore) RelationsOf(schema *Schema) map[string]*Relation {
+	return schema.Relations
+}
+
+// Relations lists the tables and views that the session has made, temporary ones first.
+func (m *Metastore) Relations() []*Relation {
+	relations := append(Sorted(m.Temporary.Relations), Sorted(m.Global.Relations)...)
+	for _, parent := range m.Catalogs() {
+		for _, schema := range Sorted(parent.Schemas) {
+			relations = append(relations, Sorted(schema.Relations)...)
+		}
+	}
+	return relations
+}
+
+// NameOf returns the name of the relation that has those rows, or the zero Name if it was dropped.
+func (m *Metastore) NameOf(table *arrowtable.Table) Name {
+	for _, relation := range m.Relations() {
+		if relation.Table == table {
+			return relation.Name
+		}
+	}
+	return Name{}
+}
