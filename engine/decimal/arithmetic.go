@@ -1,6 +1,10 @@
 package decimal
 
-import "lakescript/arrowtable/types"
+import (
+	"math/bits"
+
+	"lakescript/arrowtable/types"
+)
 
 // Rounding says what happens to dropped digits.
 type Rounding uint8
@@ -78,6 +82,11 @@ func Sum(x Int, xScale int, y Int, yScale, scale int) (Int, bool) {
 	if xScale == scale && yScale == scale {
 		return Add(x, y)
 	}
+	larger := max(xScale, yScale)
+	if IsShort(x) && IsShort(y) && larger-min(xScale, yScale) <= types.MaxShortPrecision {
+		x, y = MulShort(int64(x.Lo), Pow10Short(larger-xScale)), MulShort(int64(y.Lo), Pow10Short(larger-yScale))
+		return Rescale(WrappingAdd(x, y), larger, scale, HalfUp)
+	}
 	a, b := align(x, xScale, y, yScale)
 	sign := x.Hi >> 63
 	switch {
@@ -89,7 +98,7 @@ func Sum(x Int, xScale int, y Int, yScale, scale int) (Int, bool) {
 	default:
 		a.subtract(&b)
 	}
-	a.scaleDown(max(xScale, yScale)-scale, sign, HalfUp)
+	a.scaleDown(larger-scale, sign, HalfUp)
 	return a.signed(sign)
 }
 
@@ -112,6 +121,9 @@ func Product(x, y Int, drop int) (Int, bool) {
 // divisor must not be zero.
 func Quotient(x Int, xScale int, y Int, yScale, scale int, mode Rounding) (Int, bool) {
 	shift := scale - xScale + yScale
+	if IsShort(x) && IsShort(y) && uint(shift) <= uint(wordDigits) {
+		return shortQuotient(x, y, shortPowers[shift], mode), true
+	}
 	a, b := magnitude(x), magnitude(y)
 	b.scaleUp(-shift)
 	if !a.scaleUp(shift) {
@@ -122,6 +134,20 @@ func Quotient(x Int, xScale int, y Int, yScale, scale int, mode Rounding) (Int, 
 		a.add(&wide{1})
 	}
 	return a.signed((x.Hi ^ y.Hi) >> 63)
+}
+
+func shortQuotient(x, y Int, factor uint64, mode Rounding) Int {
+	hi, lo := bits.Mul64(Abs(x).Lo, factor)
+	divisor := Abs(y).Lo
+	var quotient Int
+	if hi >= divisor {
+		quotient.Hi, hi = int64(hi/divisor), hi%divisor
+	}
+	quotient.Lo, lo = bits.Div64(hi, lo, divisor)
+	if mode == HalfUp && lo >= divisor-lo {
+		quotient = WrappingAdd(quotient, Int{Lo: 1})
+	}
+	return withSign(quotient, x.Hi^y.Hi)
 }
 
 // Remainder returns x % y, which has the sign of x and the larger of their scales. The divisor must

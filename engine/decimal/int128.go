@@ -7,6 +7,7 @@ package decimal
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -34,6 +35,21 @@ func Pow10(n int) Int {
 
 // From widens x.
 func From(x int64) Int { return types.Int128From(x) }
+
+// Stored is the Go type of a decimal of either width.
+type Stored interface{ int64 | Int }
+
+// Widen returns a stored value as an [Int]. The test of its width is made when it is compiled.
+func Widen[T Stored](x T) Int {
+	if unsafe.Sizeof(x) == 8 {
+		short := *(*int64)(unsafe.Pointer(&x))
+		return Int{Lo: uint64(short), Hi: short >> 63}
+	}
+	return *(*Int)(unsafe.Pointer(&x))
+}
+
+// Narrow undoes [Widen]. The value must fit.
+func Narrow[T Stored](x Int) T { return *(*T)(unsafe.Pointer(&x)) }
 
 // IsShort reports whether int64(x.Lo) is the whole of x.
 func IsShort(x Int) bool { return x.Hi == int64(x.Lo)>>63 }

@@ -1,0 +1,230 @@
+package cast
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/datetime"
+	"lakescript/engine/decimal"
+	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
+)
+
+func toText(from, to types.Type) fn.Overload {
+	if from.Layout() == types.LayoutView && to.Length == 0 {
+		return fn.Relabel(from, to)
+	}
+	return fn.Overload{Infallible: to.Length == 0, NewKernel: func(env *fn.Env) fn.Kernel {
+		format := valueFormatter(env, from)
+		var text []byte
+		return func(call *fn.Call) error {
+			return call.EachRow(func(row int) (err error) {
+				if text = format(text[:0], call.Args[0], row); to.Length > 0 {
+					text, err = fitLength(text, int(to.Length), to.Padded)
+				}
+				call.Out.SetBytes(row, text)
+				return err
+			})
+		}
+	}}
+}
+
+// fitLength makes text fit a CHAR or VARCHAR. Only spaces may be cut off.
+func fitLength(text []byte, limit int, padded bool) ([]byte, error) {
+	length := utf8.RuneCount(text)
+	for ; length > limit; length-- {
+		if text[len(text)-1] != ' ' {
+			return text, sqlerr.TextTooLong.New(limit)
+		}
+		text = text[:len(text)-1]
+	}
+	for ; padded && length < limit; length++ {
+		text = append(text, ' ')
+	}
+	return text, nil
+}
+
+func fromText(from, to types.Type) fn.Overload {
+	switch to.Kind {
+	case types.KindBoolean:
+		return parser(to, ParseBoolean)
+	case types.KindTinyInt:
+		return parser(to, ParseInteger[int8])
+	case types.KindSmallInt:
+		return parser(to, ParseInteger[int16])
+	case types.KindInt:
+		return parser(to, ParseInteger[int32])
+	case types.KindBigInt:
+		return parser(to, ParseInteger[int64])
+	case types.KindFloat:
+		return parser(to, ParseFloat)
+	case types.KindDouble:
+		return parser(to, ParseDouble)
+	case types.KindDecimal:
+		if to.Layout() == types.LayoutInt128 {
+			return decimalParser[decimal.Int](to)
+		}
+		return decimalParser[int64](to)
+	case types.KindTime:
+		return parser(to, func(s string) (int64, bool) {
+			clock, ok := datetime.ParseTime(s)
+			return datetime.TruncateTime(clock, to.Precision), ok
+		})
+	case types.KindYearMonth:
+		return intervalParser[int32](to)
+	case types.KindDayTime:
+		return intervalParser[int64](to)
+	case types.KindCalendar:
+		return fn.Unary(fn.Of[string]{Type: from}, fn.Calendar, func(s string) (types.CalendarInterval, error) {
+			x, err := datetime.ParseCalendar(s)
+			if err != nil {
+				return x, fn.ErrNull
+			}
+			return x, nil
+		})
+	}
+	return datetimeParser(to)
+}
+
+func malformed(text string, to types.Type) error {
+	return sqlerr.CastInvalidInput.New("'"+text+"'", "STRING", to.SQL())
+}
+
+// parser builds no error for a row that TRY_CAST turns into NULL, since dirty data has many.
+func parser[R fn.Native](to types.Type, parse func(string) (R, bool)) fn.Overload {
+	return fn.Overload{NewKernel: fn.Stateless(func(call *fn.Call) error {
+		in, out := call.Args[0], vector.Values[R](call.Out)
+		for row := range out {
+			if call.Out.IsNull(row) {
+				continue
+			}
+			var ok bool
+			if out[row], ok = parse(in.Text(row)); ok {
+				continue
+			}
+			if !call.Try {
+				return malformed(in.Text(row), to)
+			}
+			call.Out.SetNull(row)
+		}
+		return nil
+	})}
+}
+
+func decimalParser[R decimal.Stored](to types.Type) fn.Overload {
+	return fn.Unary(fn.String, fn.Of[R]{Type: to}, func(s string) (R, error) {
+		x, err := decimal.Parse(trim(s), to)
+		switch {
+		case err == nil:
+		case errors.Is(err, decimal.ErrSyntax):
+			err = malformed(s, to)
+		case errors.Is(err, decimal.ErrTooLong):
+			err = sqlerr.DecimalTooLong.New(s)
+		default:
+			err = decimal.OutOfRange(trim(s), to)
+		}
+		return decimal.Narrow[R](x), err
+	})
+}
+
+func intervalParser[R int32 | int64](to types.Type) fn.Overload {
+	return fn.Unary(fn.String, fn.Of[R]{Type: to}, func(s string) (R, error) {
+		x, err := datetime.ParseInterval(s, to)
+		return R(x), err
+	})
+}
+
+func datetimeParser(to types.Type) fn.Overload {
+	return fn.With(func(env *fn.Env) fn.Overload {
+		zone, now := datetime.NewZone(env.Zone), env.Now
+		var o fn.Overload
+		switch to.Kind {
+		case types.KindDate:
+			o = parser(to, datetime.ParseDate)
+		case types.KindTimestampNTZ:
+			o = parser(to, datetime.ParseTimestampNTZ)
+		default:
+			o = parser(to, func(s string) (int64, bool) { return datetime.ParseTimestamp(s, zone, now) })
+		}
+		parse := o.NewKernel(env)
+		return fn.Overload{NewKernel: fn.Stateless(func(call *fn.Call) error {
+			// Words such as 'today' are dates in a constant, but not in data.
+			if in := call.Args[0]; in.IsConstant() && !in.IsNull(0) && call.Rows > 0 {
+				if value, ok := datetime.ParseSpecial(to, in.Text(0), zone, now); ok {
+					call.Out.SetInt(0, value)
+					call.Out.MakeConstant()
+					return nil
+				}
+			}
+			return parse(call)
+		})}
+	})
+}
+
+// trim removes the spaces and control characters that casts ignore.
+func trim(s string) string {
+	for s != "" && (s[0] <= ' ' || s[0] == 0x7f) {
+		s = s[1:]
+	}
+	for s != "" && (s[len(s)-1] <= ' ' || s[len(s)-1] == 0x7f) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+// ParseBoolean reads a BOOLEAN as CAST does.
+func ParseBoolean(s string) (value, ok bool) {
+	switch strings.ToLower(trim(s)) {
+	case "t", "true", "y", "yes", "1":
+		return true, true
+	case "f", "false", "n", "no", "0":
+		return false, true
+	}
+	return false, false
+}
+
+// ParseInteger reads an integer as CAST does. Unlike strconv, it allocates nothing when it fails.
+func ParseInteger[T vector.Integer](s string) (T, bool) {
+	s = trim(s)
+	negative := s != "" && s[0] == '-'
+	if negative || s != "" && s[0] == '+' {
+		s = s[1:]
+	}
+	var size uint64
+	for i := range len(s) {
+		digit := s[i] - '0'
+		if digit > 9 || size > math.MaxInt64/10 {
+			return 0, false
+		}
+		size = size*10 + uint64(digit)
+	}
+	x := int64(size)
+	if negative {
+		x = -x
+	}
+	return T(x), s != "" && int64(T(x)) == x && (x == 0 || x < 0 == negative)
+}
+
+// ParseDouble reads a DOUBLE as CAST does.
+func ParseDouble(s string) (float64, bool) { return parseFloating(s, 64) }
+
+// ParseFloat reads a FLOAT as CAST does.
+func ParseFloat(s string) (float32, bool) {
+	f, ok := parseFloating(s, 32)
+	return float32(f), ok
+}
+
+func parseFloating(s string, size int) (float64, bool) {
+	s = trim(s)
+	// Java takes a type suffix after a number.
+	if last := len(s) - 1; last > 0 && s[last-1] <= '9' && (s[last]|0x20 == 'd' || s[last]|0x20 == 'f') {
+		s = s[:last]
+	}
+	f, err := strconv.ParseFloat(s, size)
+	return f, (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.Contains(s, "_")
+}
