@@ -8,17 +8,6 @@
 //
 // Valid SQL that Lakescript lacks is no syntax error: the statement that holds it becomes an
 // [Unsupported] node, which fails only if it runs.
-//
-// The entry points, whose errors are all *sqlerr.Error:
-//
-//	Parse(*sqlerr.Source) ([]Statement, error)      a cell
-//	ParseExpression(*sqlerr.Source) (Expr, error)   one expression
-//	ParseType(string) (types.Type, error)           ARRAY<INT>
-//	ParseSchema(string) (types.Type, error)         a type, or "a INT, b STRING" as a struct
-//	ParseName(string) ([]string, error)             the value of an IDENTIFIER clause
-//	Incomplete(string) bool                         whether more text could make a cell valid
-//	Scan(string) iter.Seq[Token], Keywords()        for completion
-//	Walk(Expr, func(Expr) bool)                     visits an expression, but not its subqueries
 package syntax
 
 import (

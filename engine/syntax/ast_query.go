@@ -40,7 +40,8 @@ type CTE struct {
 //
 // A pipe operator is a Select over a transparent [Derived] that holds its input: EXTEND adds items
 // after a star, SET and DROP are the star's Replace and Except, and AGGREGATE lists the grouping
-// expressions and then the aggregates, and groups by ordinals.
+// expressions and then the aggregates, and groups by ordinals. (Among those grouping expressions,
+// an integer stands for that column of the input.)
 type Select struct {
 	Node
 	Distinct bool

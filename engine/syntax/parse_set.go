@@ -1,0 +1,117 @@
+package syntax
+
+import (
+	"strings"
+
+	"lakescript/engine/sqlerr"
+)
+
+func (p *parser) set() Statement {
+	if p.at("SET", "TAG", "ON") {
+		return p.tagOn()
+	}
+	p.advance()
+	next := p.peek(1)
+	keyword := next != "=" && next != "." && !endsItem(next) // or else the word is what is set
+	switch {
+	case p.acceptAll("TIME", "ZONE"):
+		if p.accept("LOCAL") {
+			return &SetTimeZone{}
+		}
+		return &SetTimeZone{Zone: p.expr()}
+	case keyword && p.accept("CATALOG"):
+		return &Use{Kind: CatalogObject, Name: p.usedName()}
+	case keyword && p.atAny("ROLE", "RECIPIENT", "QUERY_TAGS"):
+		return p.abandon("SET " + p.key)
+	case keyword && p.acceptAny("VAR", "VARIABLE"):
+		return p.assignments(&Set{Var: true})
+	case p.key == "(" || p.atIdentifierClause():
+		return p.assignments(&Set{})
+	case p.atStatementEnd(), p.acceptAll("-", "V"):
+		return &SetConfig{}
+	}
+	return p.setKey()
+}
+
+func (p *parser) assignments(set *Set) *Set {
+	if p.key != "(" {
+		set.Assignments = list(p, p.assignment)
+		return set
+	}
+	set.Targets = parenList(p, p.name)
+	p.expect("=")
+	set.Query = parenthesized(p, p.query)
+	return set
+}
+
+// setKey parses SET key [= text], which may be meant for a variable or for a setting.
+func (p *parser) setKey() Statement {
+	first := p.pos
+	key, plain := p.settingKey()
+	if p.atStatementEnd() {
+		return &SetConfig{Key: key}
+	}
+	if p.key != "=" {
+		p.fail(p.here(), sqlerr.InvalidSetSyntax)
+	}
+	valueStart := p.tok.End
+	for !p.atStatementEnd() {
+		p.advance()
+	}
+	raw, end := strings.TrimSpace(p.since(valueStart).Text()), p.pos
+	if !plain {
+		return &SetConfig{Key: key, Value: raw, HasValue: true}
+	}
+	set := &Set{Key: key, Raw: raw}
+	depth, pending := p.depth, len(p.pending)
+	p.seek(first)
+	failed := p.attempt(func() {
+		if p.assignments(set); p.pos != end {
+			p.expected("';' or the end of the statement")
+		}
+	})
+	if failed == nil {
+		return set
+	}
+	// Going on would hide a missing semicolon, or the end of an unfinished cell.
+	if !strings.Contains(key, ".") && (p.inScript || failed.truncated) {
+		panic(failed)
+	}
+	p.seek(end)
+	p.depth, p.pending, p.lacking = depth, p.pending[:pending], nil
+	set.Assignments, set.Invalid = nil, failed.err
+	return set
+}
+
+// settingKey parses a key, which is plain if it could also name a variable.
+func (p *parser) settingKey() (key string, plain bool) {
+	var text strings.Builder
+	plain = p.nameAt(0)
+	for wantName := true; p.key != "=" && !p.atStatementEnd(); wantName = !wantName {
+		if adjacent := p.tok.Start == p.tokens[p.pos-1].End; text.Len() > 0 && !adjacent && p.key != "." && !wantName {
+			break
+		}
+		plain = plain && (wantName && p.nameAt(0) || !wantName && p.key == ".")
+		switch p.tok.Kind {
+		case QuotedNameToken:
+			text.WriteString(unquoteName(p.text()))
+		case StringToken:
+			text.WriteString(unquoteString(p.text()))
+		default:
+			text.WriteString(p.text())
+		}
+		p.advance()
+	}
+	if text.Len() == 0 {
+		p.expected("the name of a variable or a setting")
+	}
+	return text.String(), plain
+}
+
+func (p *parser) reset() Statement {
+	if p.advance(); p.atStatementEnd() {
+		return &ResetConfig{}
+	}
+	key, _ := p.settingKey()
+	return &ResetConfig{Key: key}
+}
