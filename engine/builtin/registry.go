@@ -4,6 +4,7 @@ package builtin
 import (
 	"sync"
 
+	"lakescript/engine/builtin/temporal"
 	"lakescript/engine/fn"
 )
 
@@ -18,6 +19,7 @@ var Families = []Family{
 	// Operators and numbers.
 
 	// Dates and times.
+	{"Dates, times and intervals", temporal.Functions},
 
 	// Text.
 

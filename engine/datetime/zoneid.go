@@ -58,7 +58,7 @@ func LoadLocation(id string) (*time.Location, error) {
 // OffsetLocation returns the zone that is always so many microseconds ahead of UTC.
 func OffsetLocation(offset int64) (*time.Location, error) {
 	if offset < -maxOffset || offset > maxOffset || offset%MicrosPerSecond != 0 {
-		return nil, sqlerr.ZoneIntervalOutOfRange.New(time.Duration(offset) * time.Microsecond)
+		return nil, sqlerr.ZoneIntervalRange.New(time.Duration(offset) * time.Microsecond)
 	}
 	return fixedLocation("", offset), nil
 }
