@@ -39,6 +39,14 @@ func Civil(date int32) (year, month, day int) {
 	return int(100*century) + int(years) + winter - shiftYears, int(packed>>16) - 12*winter, int(packed&0xffff/2141) + 1
 }
 
+// Year is the year of [Civil], in a form that is small enough to be inlined. January starts 306 days
+// after March, so it counts the years from March that had begun 306 days earlier.
+func Year(date int32) int {
+	n := 4*uint64(int64(date)+(shiftDays-306)) + 3
+	century := n / 146097
+	return int(100*century) + int((uint32(n-century*146097)|3)/1461) + (1 - shiftYears)
+}
+
 // Days returns the date of a year and a month from 1 to 12. The day may lie outside the month.
 func Days(year, month, day int) int64 {
 	winter := uint64(month-3) >> 63
@@ -71,14 +79,13 @@ func Weekday(date int32) int { return int(uint64(int64(date)+7<<31+3) % 7) }
 
 // DayOfYear counts from 1.
 func DayOfYear(date int32) int {
-	year, _, _ := Civil(date)
-	return int(int64(date)-Days(year, 1, 1)) + 1
+	return int(int64(date)-Days(Year(date), 1, 1)) + 1
 }
 
 // ISOWeek returns the week of ISO 8601 and the year that it belongs to, which is that of its Thursday.
 func ISOWeek(date int32) (year, week int) {
 	thursday := date + int32(3-Weekday(date))
-	year, _, _ = Civil(thursday)
+	year = Year(thursday)
 	return year, int(int64(thursday)-Days(year, 1, 1))/7 + 1
 }
 

@@ -22,6 +22,9 @@ func TestCalendarAgreesWithPackageTime(t *testing.T) {
 		if got != [...]int{want.Year(), int(want.Month()), want.Day(), int(want.Weekday()), want.YearDay(), wantWeekYear, wantWeek, int(date)} {
 			t.Fatalf("%v gave %v", want, got)
 		}
+		if first := int32(Days(year, 1, 1)); first < date && (Year(first) != year || Year(first-1) != year-1) {
+			t.Fatalf("the year %d begins on another day", year)
+		}
 		if last := time.Date(year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC); DaysInMonth(year, month) != last.Day() {
 			t.Fatalf("the month of %v has %d days", want, DaysInMonth(year, month))
 		}

@@ -130,12 +130,6 @@ func ParseTimestampNTZ(text string) (local int64, ok bool) {
 	return Join(r.date, r.clock)
 }
 
-// HasZone reports whether a text is a timestamp that names its zone.
-func HasZone(text string) bool {
-	r, ok := readTimestamp(text)
-	return ok && r.zone != ""
-}
-
 func isZoneID(id string) bool {
 	if _, _, ok := parseOffsetID(id); ok {
 		return true

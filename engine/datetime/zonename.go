@@ -66,7 +66,7 @@ func (z *Zone) appendName(b []byte, instant int64, long bool) []byte {
 		if ahead == 60 {
 			shortName, longName, ahead = name.summerShort, name.summerLong, 0
 		}
-		if ahead != 0 || shortName == "" || shortName != abbreviation && name.region != id {
+		if ahead != 0 && abbreviation != "LMT" || shortName == "" || shortName != abbreviation && name.region != id {
 			continue
 		}
 		if long {
@@ -103,15 +103,19 @@ func (s *scanner) zoneByName(long bool) (region string) {
 // zoneID reads what looks like the id of a zone. With names, it also reads those.
 func (s *scanner) zoneID(names, long bool) string {
 	start := s.at
-	word := s.span(func(c byte) bool { return isLetter(c) || c == '_' })
-	switch {
-	case s.skip('/'):
-		s.span(func(c byte) bool { return isLetter(c) || isDigit(c) || strings.IndexByte("/_+-", c) >= 0 })
+	switch word := s.span(isLetter); {
+	case word == "Etc":
+		s.skipJoinedWords()
+		ahead := *s
+		if _, signed := ahead.sign(); signed && strings.HasSuffix(s.text[:s.at], "GMT") && ahead.span(isDigit) != "" {
+			*s = ahead
+		}
 	case word == "" || word == "UTC" || word == "GMT" || word == "UT":
 		ahead := *s
 		if ahead.offset(offsetStyles[5]); !ahead.failed {
 			*s = ahead
 		}
+	case strings.HasPrefix(s.rest(), "/") && s.skipJoinedWords():
 	case names:
 		ahead := scanner{text: s.text, at: start}
 		if region := ahead.zoneByName(long); ahead.at >= s.at {
@@ -120,6 +124,16 @@ func (s *scanner) zoneID(names, long bool) string {
 		}
 	}
 	return s.text[start:s.at]
+}
+
+// skipJoinedWords passes the rest of an id such as America/Port-au-Prince.
+func (s *scanner) skipJoinedWords() bool {
+	start := s.at
+	for rest := s.rest(); len(rest) > 1 && strings.IndexByte("/_-", rest[0]) >= 0 && isLetter(rest[1]); rest = s.rest() {
+		s.at++
+		s.span(isLetter)
+	}
+	return s.at > start
 }
 
 // offset reads a sign, hours and so on.

@@ -2,6 +2,7 @@ package sqlerr
 
 // Conditions raised by the text of an interval.
 var (
+	CannotParseInterval      = define("CANNOT_PARSE_INTERVAL", "22006", "'<intervalString>' is no duration. Write one such as '10 minutes', without months or years.")
 	MixedIntervalUnits       = define("INVALID_INTERVAL_FORMAT", "22006", "The interval '<input>' mixes years or months with smaller units. Add two intervals one after the other, or use `make_interval`.")
 	UnmatchedYearMonth       = define("INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING", "22006", "'<input>' does not have the fields of an <typeName>, which are written as in '1-6'.")
 	UnmatchedDayTime         = define("INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING_WITH_NOTICE", "22006", "'<input>' does not have the fields of an <typeName>, which are written as in '1 02:03:04.5'.")

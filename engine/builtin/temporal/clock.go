@@ -10,7 +10,7 @@ var clockFunctions = []*fn.Function{
 		Name: "current_timestamp", Aliases: []string{"now", "getdate"}, Volatility: fn.Stable,
 		Doc:       "Returns the time at which the statement began. Every call in a statement gives the same value.",
 		Examples:  []fn.Example{{SQL: "current_timestamp() = now()", Want: "true"}},
-		Overloads: fromClock(fn.Timestamp, func(_ *datetime.Zone, now int64) int64 { return now }),
+		Overloads: fromClock(fn.Timestamp, unchanged),
 	},
 	{
 		Name: "current_date", Aliases: []string{"curdate"}, Volatility: fn.Stable,

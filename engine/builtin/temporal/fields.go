@@ -2,16 +2,14 @@ package temporal
 
 import (
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/datetime"
 	"lakescript/engine/fn"
 )
 
 // The fields of a date.
 var (
-	yearField = dateField(func(date int32) (int32, error) {
-		year, _, _ := datetime.Civil(date)
-		return int32(year), nil
-	})
+	yearField    = overloads(fn.Overload{Args: []types.Type{types.Date}, Result: types.Int, Infallible: true, NewKernel: fn.Stateless(years)})
 	quarterField = dateField(func(date int32) (int32, error) {
 		_, month, _ := datetime.Civil(date)
 		return int32(month+2) / 3, nil
@@ -45,6 +43,16 @@ var (
 )
 
 var exactSeconds = of[int64](types.Decimal(8, 6))
+
+// years is a slice loop, since reports group by year more than by anything else.
+func years(call *fn.Call) error {
+	rows := call.CollapseConstants()
+	dates, out := vector.Values[int32](call.Args[0])[:rows], vector.Values[int32](call.Out)[:rows]
+	for row, date := range dates {
+		out[row] = int32(datetime.Year(date))
+	}
+	return nil
+}
 
 func dateField(get rowFunc[int32, int32]) []fn.Overload {
 	return overloads(fn.Unary(fn.Date, fn.Int, get).NeverFails())

@@ -17,7 +17,7 @@ import (
 // Functions lists the family.
 var Functions = slices.Concat(
 	clockFunctions, fieldFunctions, dateFunctions, unitFunctions, truncateFunctions, makeFunctions,
-	makeIntervalFunctions, epochFunctions, textFunctions, zoneFunctions, timeFunctions,
+	makeIntervalFunctions, epochFunctions, textFunctions, zoneFunctions, timeFunctions, windowFunctions,
 )
 
 func overloads(all ...fn.Overload) []fn.Overload { return all }

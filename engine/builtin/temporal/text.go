@@ -106,26 +106,24 @@ func formatting(t types.Type, size int64) fn.Overload {
 
 // target is a type that texts are read as.
 type target[R fn.Native] struct {
-	result    fn.Of[R]
-	tryForm   string
-	byCast    func(text string, zone *datetime.Zone, now func() int64) (R, bool)
-	byPattern func(parser *datetime.Parser, text string, zone *datetime.Zone) (R, bool)
+	result     fn.Of[R]
+	tryForm    string
+	byCast     func(text string, zone *datetime.Zone, now func() int64) (R, bool)
+	byPattern  func(parser *datetime.Parser, text string, zone *datetime.Zone) (micros int64, ok bool)
+	fromMicros func(zone *datetime.Zone, micros int64) R
 }
 
 var (
 	dateTarget = target[int32]{
-		result: fn.Date, tryForm: "try_to_date",
+		result: fn.Date, tryForm: "try_to_date", byPattern: (*datetime.Parser).Timestamp, fromMicros: (*datetime.Zone).Date,
 		byCast: func(text string, _ *datetime.Zone, _ func() int64) (int32, bool) { return datetime.ParseDate(text) },
-		byPattern: func(parser *datetime.Parser, text string, zone *datetime.Zone) (int32, bool) {
-			instant, ok := parser.Timestamp(text, zone)
-			return zone.Date(instant), ok
-		},
 	}
 	timestampTarget = target[int64]{
-		result: fn.Timestamp, tryForm: "try_to_timestamp", byCast: datetime.ParseTimestamp, byPattern: (*datetime.Parser).Timestamp,
+		result: fn.Timestamp, tryForm: "try_to_timestamp", byPattern: (*datetime.Parser).Timestamp, fromMicros: unchanged,
+		byCast: datetime.ParseTimestamp,
 	}
 	wallClockTarget = target[int64]{
-		result: fn.TimestampNTZ, tryForm: "try_to_timestamp",
+		result: fn.TimestampNTZ, tryForm: "try_to_timestamp", fromMicros: unchanged,
 		byCast: func(text string, _ *datetime.Zone, _ func() int64) (int64, bool) {
 			return datetime.ParseTimestampNTZ(text)
 		},
@@ -134,31 +132,45 @@ var (
 		},
 	}
 	secondsTarget = target[int64]{
-		result: fn.BigInt, tryForm: "try_to_timestamp",
-		byPattern: func(parser *datetime.Parser, text string, zone *datetime.Zone) (int64, bool) {
-			instant, ok := parser.Timestamp(text, zone)
-			return wholeSeconds(instant), ok
-		},
+		result: fn.BigInt, tryForm: "try_to_timestamp", byPattern: (*datetime.Parser).Timestamp, fromMicros: wholeSeconds,
 	}
 )
 
-func wholeSeconds(instant int64) int64 { return instant / datetime.MicrosPerSecond }
+func unchanged(_ *datetime.Zone, micros int64) int64    { return micros }
+func wholeSeconds(_ *datetime.Zone, micros int64) int64 { return micros / datetime.MicrosPerSecond }
+
+// instantOf is the type in which Spark takes a date or a timestamp where it expected a text. It does
+// not convert between the two kinds of timestamp, so a wall clock counts as UTC.
+func instantOf(source types.Type) fn.Of[int64] {
+	if source.Kind == types.KindTimestampNTZ {
+		return fn.TimestampNTZ
+	}
+	return fn.Timestamp
+}
 
 // resolver resolves a to_ function, or its lenient try_ form.
 func (t *target[R]) resolver(lenient bool) func(*fn.Site) (fn.Overload, error) {
 	return func(site *fn.Site) (fn.Overload, error) {
-		source, result := site.Args[0].Type, t.result.Type
-		converts := source.IsDatetime() && result.IsDatetime()
-		switch {
-		case len(site.Args) == 2 && converts:
-			return site.Choose(fn.PureDyadic(t.result, fn.String, t.result, func(x R, _ string) R { return x }))
+		switch source, result := site.Args[0].Type, t.result.Type; {
 		case len(site.Args) == 2:
-			return site.Choose(t.reading(lenient))
-		case converts, source.IsNumeric() && result.Kind == types.KindTimestamp, source.Kind == types.KindString && !lenient && result.IsDatetime():
+			return t.resolveWithPattern(site, lenient)
+		case result.IsDatetime() && (source.IsDatetime() || source.Kind == types.KindString && !lenient),
+			result.Kind == types.KindTimestamp && source.IsNumeric():
 			return fn.Relabel(result, result), nil // the cast of the argument does the work
 		}
 		return site.Choose(t.casting(lenient))
 	}
+}
+
+func (t *target[R]) resolveWithPattern(site *fn.Site, lenient bool) (fn.Overload, error) {
+	if source := site.Args[0].Type; source.IsDatetime() && t.result.Type.Kind != types.KindTime {
+		return site.Choose(zoned(types.Timestamp, func(zone *datetime.Zone) fn.Overload {
+			return fn.PureDyadic(instantOf(source), fn.String, t.result, func(micros int64, _ string) R { return t.fromMicros(zone, micros) })
+		}))
+	}
+	return site.Choose(byText(fn.String, t.result, func(env *fn.Env, pattern string) (rowFunc[string, R], error) {
+		return t.reader(env, pattern, lenient)
+	}))
 }
 
 func (t *target[R]) casting(lenient bool) fn.Overload {
@@ -174,21 +186,15 @@ func (t *target[R]) casting(lenient bool) fn.Overload {
 	})
 }
 
-func (t *target[R]) reading(lenient bool) fn.Overload {
-	return byText(fn.String, t.result, func(env *fn.Env, pattern string) (rowFunc[string, R], error) {
-		return t.reader(env, pattern, lenient)
-	})
-}
-
 func (t *target[R]) reader(env *fn.Env, pattern string, lenient bool) (rowFunc[string, R], error) {
 	parser, err := datetime.NewParser(pattern)
 	zone := datetime.NewZone(env.Zone)
-	return func(text string) (R, error) {
-		x, ok := t.byPattern(parser, text, zone)
+	return func(text string) (x R, err error) {
+		micros, ok := t.byPattern(parser, text, zone)
 		if !ok {
 			return x, t.unreadable(text, &pattern, lenient)
 		}
-		return x, nil
+		return t.fromMicros(zone, micros), nil
 	}, err
 }
 
@@ -209,24 +215,18 @@ func (t *target[R]) unreadable(text string, pattern *string, lenient bool) error
 
 func resolveUnixTimestamp(site *fn.Site) (fn.Overload, error) {
 	if len(site.Args) == 0 {
-		return fromClock(fn.BigInt, func(_ *datetime.Zone, now int64) int64 { return wholeSeconds(now) })[0], nil
+		return fromClock(fn.BigInt, wholeSeconds)[0], nil
 	}
-	source := fn.Timestamp
-	if site.Args[0].Type.Kind == types.KindTimestampNTZ {
-		source = fn.TimestampNTZ // Spark counts as if it were UTC
-	}
-	switch isText := site.Args[0].Type.Kind == types.KindString; {
-	case !isText && !site.Args[0].Type.IsDatetime() && !isNull(site.Args[0].Type):
+	switch source := site.Args[0].Type; {
+	case source.Kind != types.KindString && !source.IsDatetime() && !isNull(source):
 		return fn.Overload{}, site.Mismatch(0, "STRING, DATE or TIMESTAMP")
-	case isText && len(site.Args) == 2:
-		return site.Choose(secondsTarget.reading(false))
-	case isText:
-		return fn.With(func(env *fn.Env) fn.Overload {
-			read, _ := secondsTarget.reader(env, defaultPattern, false) // the pattern is valid
-			return fn.Unary(fn.String, fn.BigInt, read)
-		}), nil
 	case len(site.Args) == 2:
-		return site.Choose(fn.PureDyadic(source, fn.String, fn.BigInt, func(instant int64, _ string) int64 { return wholeSeconds(instant) }))
+		return secondsTarget.resolveWithPattern(site, false)
+	case source.IsDatetime():
+		return fn.Pure(instantOf(source), fn.BigInt, func(instant int64) int64 { return wholeSeconds(nil, instant) }), nil
 	}
-	return fn.Pure(source, fn.BigInt, wholeSeconds), nil
+	return fn.With(func(env *fn.Env) fn.Overload {
+		read, _ := secondsTarget.reader(env, defaultPattern, false) // the pattern is valid
+		return fn.Unary(fn.String, fn.BigInt, read)
+	}), nil
 }

@@ -53,7 +53,7 @@ var timeFunctions = []*fn.Function{
 }
 
 var timeTarget = target[int64]{
-	result: fn.Time,
+	result: fn.Time, fromMicros: unchanged,
 	byCast: func(text string, _ *datetime.Zone, _ func() int64) (int64, bool) { return datetime.ParseTime(text) },
 	byPattern: func(parser *datetime.Parser, text string, _ *datetime.Zone) (int64, bool) {
 		_, clock, ok := parser.Fields(text)
