@@ -4,6 +4,7 @@ package builtin
 import (
 	"sync"
 
+	"lakescript/engine/builtin/operator"
 	"lakescript/engine/builtin/temporal"
 	"lakescript/engine/fn"
 )
@@ -17,6 +18,7 @@ type Family struct {
 // Families lists every built-in function.
 var Families = []Family{
 	// Operators and numbers.
+	{"Operators", operator.Functions},
 
 	// Dates and times.
 	{"Dates, times and intervals", temporal.Functions},

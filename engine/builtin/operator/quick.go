@@ -1,0 +1,110 @@
+package operator
+
+import (
+	"unsafe"
+
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/decimal"
+	"lakescript/engine/fn"
+)
+
+// A decimal that is declared wide nearly always holds a value of 64 bits, and the product or the aligned
+// sum of two such values has at most 38 digits. So the loops of this file read only the low word of each
+// operand and check nothing but the high words. A batch with a longer value is done again row by row.
+
+// quickSum is x*xFactor + y*yFactor. The zero quickSum stands for x*y.
+type quickSum struct{ xFactor, yFactor int64 }
+
+// lowWords walks the low words of a flat or constant vector of either width.
+type lowWords struct {
+	first  unsafe.Pointer
+	stride int
+}
+
+func lowWordsOf(v *vector.Vector) lowWords {
+	return lowWords{unsafe.Pointer(unsafe.SliceData(v.Bytes())), v.Width() & v.Mask()}
+}
+
+func (w lowWords) at(row int) int64 { return *(*int64)(unsafe.Add(w.first, row*w.stride)) }
+
+// allShort looks at NULL rows only if it must, since they hold arbitrary values.
+func allShort(v *vector.Vector) bool {
+	if !isWide(v.Type) {
+		return true
+	}
+	var excess int64
+	values := vector.Values[decimal.Int](v)
+	for _, x := range values {
+		excess |= x.Hi ^ int64(x.Lo)>>63
+	}
+	for row := 0; excess != 0 && row < len(values); row++ {
+		if !decimal.IsShort(values[row]) && !v.IsNull(row) {
+			return false
+		}
+	}
+	return true
+}
+
+func quickProducts(out []decimal.Int, xs, ys lowWords) {
+	for i := range out {
+		out[i] = decimal.MulShort(xs.at(i), ys.at(i))
+	}
+}
+
+func (s quickSum) run(out []decimal.Int, xs, ys lowWords) {
+	for i := range out {
+		out[i] = decimal.WrappingAdd(decimal.MulShort(xs.at(i), s.xFactor), decimal.MulShort(ys.at(i), s.yFactor))
+	}
+}
+
+// withQuickPath puts the loops of this file in front of an overload that takes values of any size.
+func withQuickPath(o fn.Overload, sum quickSum) fn.Overload {
+	newKernel, newStep, isProduct := o.NewKernel, o.NewStep, sum == quickSum{}
+	o.NewKernel = func(env *fn.Env) fn.Kernel {
+		exact := newKernel(env)
+		return func(call *fn.Call) error {
+			out, a, b := vector.Values[decimal.Int](call.Out), call.Args[0], call.Args[1]
+			switch {
+			case !allShort(a) || !allShort(b):
+				return exact(call)
+			case isProduct:
+				quickProducts(out, lowWordsOf(a), lowWordsOf(b))
+			default:
+				sum.run(out, lowWordsOf(a), lowWordsOf(b))
+			}
+			return nil
+		}
+	}
+	o.NewStep = func(env *fn.Env, args []*vector.Vector, out *vector.Vector) fn.Step {
+		exact, x, y, r := newStep(env, args, out), wordsOf(args[0]), wordsOf(args[1]), vector.SlotOf[decimal.Int](out)
+		return func() error {
+			switch {
+			case x.isLong() || y.isLong():
+				return exact()
+			case isProduct:
+				*r.Value = decimal.MulShort(*x.low, *y.low)
+			default:
+				*r.Value = decimal.WrappingAdd(decimal.MulShort(*x.low, sum.xFactor), decimal.MulShort(*y.low, sum.yFactor))
+			}
+			*r.Valid = *x.valid & *y.valid
+			return nil
+		}
+	}
+	return o
+}
+
+// words is the slot of a decimal scalar of either width.
+type words struct {
+	low, high *int64 // a short decimal has no high word
+	valid     *uint64
+}
+
+func wordsOf(v *vector.Vector) words {
+	w := words{low: (*int64)(lowWordsOf(v).first), valid: v.ValidWord()}
+	if isWide(v.Type) {
+		w.high = &vector.Values[decimal.Int](v)[0].Hi
+	}
+	return w
+}
+
+func (w words) isLong() bool { return w.high != nil && *w.high != *w.low>>63 }
