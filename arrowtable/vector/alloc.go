@@ -16,7 +16,7 @@ const (
 	checkEvery  = 32 << 20 // reading the heap's size takes about a microsecond
 )
 
-var budget struct{ limit, unchecked atomic.Int64 }
+var budget struct{ limit, unchecked, exempt atomic.Int64 }
 
 // SetMemoryLimit bounds the heap of the whole process, in bytes. Zero means no bound.
 func SetMemoryLimit(bytes int64) { budget.limit.Store(bytes) }
@@ -33,7 +33,7 @@ func Alloc[T any](n int) []T {
 // Charge announces an allocation, and panics with [OverBudget] if the heap has no room for it.
 func Charge(bytes int) {
 	limit := budget.limit.Load()
-	if limit == 0 || budget.unchecked.Add(int64(bytes)) < min(checkEvery, limit/8) {
+	if limit == 0 || budget.unchecked.Add(int64(bytes)) < min(checkEvery, limit/8) || budget.exempt.Load() > 0 {
 		return
 	}
 	budget.unchecked.Store(0)
@@ -44,6 +44,13 @@ func Charge(bytes int) {
 	if heapBytes()+int64(bytes) > limit {
 		panic(OverBudget{limit})
 	}
+}
+
+// Exempt runs work that must not stop halfway. What it allocates is counted, but only a later [Charge] can be refused.
+func Exempt(work func()) {
+	budget.exempt.Add(1)
+	defer budget.exempt.Add(-1)
+	work()
 }
 
 func heapBytes() int64 {
