@@ -27,6 +27,7 @@ func (n Node) Span() sqlerr.Span { return n.At }
 // Statement is a query, a write, a definition, a command or a piece of control flow.
 type Statement interface {
 	Span() sqlerr.Span
+	setSpan(sqlerr.Span)
 	statement()
 }
 

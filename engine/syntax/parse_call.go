@@ -81,7 +81,10 @@ func (p *parser) separators(words ...string) (found []string) {
 // keywordCall parses a call whose arguments are separated by keywords, the last of several being
 // optional. It returns nil if the call uses commas.
 func (p *parser) keywordCall(keywords ...string) Expr {
-	if found := p.separators(keywords[0]); len(found) == 0 || slices.Contains(found, ",") {
+	found := p.separators(keywords...)
+	commas := slices.Contains(found, ",")
+	mixable := p.key == "SUBSTRING" || p.key == "SUBSTR" // substring(s FROM 1, 2) is valid
+	if !slices.ContainsFunc(found, func(key string) bool { return key != "," }) || commas && !mixable {
 		return nil
 	}
 	start := p.tok.Start
@@ -93,12 +96,14 @@ func (p *parser) keywordCall(keywords ...string) Expr {
 		if i > 0 && i == len(keywords)-1 && p.key == ")" {
 			break
 		}
-		p.expect(keyword)
+		if !p.accept(",") {
+			p.expect(keyword)
+		}
 		args = append(args, p.value())
 	}
 	p.depth = depth
 	p.expect(")")
-	if name == "substr" {
+	if mixable {
 		name = "substring"
 	}
 	return p.operator(name, start, args...)

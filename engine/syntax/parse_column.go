@@ -1,6 +1,9 @@
 package syntax
 
-import "lakescript/engine/sqlerr"
+import (
+	"lakescript/arrowtable/types"
+	"lakescript/engine/sqlerr"
+)
 
 // tableElements parses the columns and constraints in parentheses.
 func (p *parser) tableElements(table *CreateTable) {
@@ -14,6 +17,20 @@ func (p *parser) tableElements(table *CreateTable) {
 		}
 	}
 	p.closeList()
+}
+
+// checkColumns refuses what [parser.columnDef] allows only elsewhere.
+func (p *parser) checkColumns(columns []ColumnDef, typed bool) {
+	for _, column := range columns {
+		switch hasType := column.Type.Kind != types.KindNull; {
+		case column.Parent != nil || column.Position != (Position{}):
+			p.reject(column.At, "only ADD COLUMN can name a field or a position")
+		case typed && !hasType:
+			p.reject(column.At, "a column needs a data type (other than VOID)")
+		case !typed && hasType:
+			p.reject(column.At, "the columns of a view take their types from its query")
+		}
+	}
 }
 
 func (p *parser) atConstraint() bool {

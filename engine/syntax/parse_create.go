@@ -55,6 +55,8 @@ func (p *parser) create() Statement {
 func (p *parser) checkCreation(head Creation, kind ObjectKind, at sqlerr.Span) {
 	namespace := kind == CatalogObject || kind == SchemaObject || kind == VolumeObject
 	switch {
+	case head.OrReplace && head.IfNotExists && kind == TableObject:
+		p.reject(at, "OR REPLACE and IF NOT EXISTS exclude each other")
 	case head.OrReplace && head.IfNotExists:
 		p.invalid(at, "OR REPLACE and IF NOT EXISTS exclude each other")
 	case head.OrReplace && namespace:
@@ -69,6 +71,7 @@ func (p *parser) checkCreation(head Creation, kind ObjectKind, at sqlerr.Span) {
 func (p *parser) createTable(table *CreateTable) Statement {
 	if p.key == "(" && !p.queryAt(1) || p.key == "(" && p.atColumnDef(1) {
 		p.tableElements(table)
+		p.checkColumns(table.Columns, true)
 	}
 	if p.accept("LIKE") {
 		table.Like = p.objectName()
@@ -94,7 +97,11 @@ func (p *parser) createView(view *CreateView) Statement {
 	if p.key == "(" {
 		p.tableElements(elements)
 	}
-	if view.Temporary && p.key == "USING" {
+	overFiles := view.Temporary && p.key == "USING"
+	if !view.Materialized {
+		p.checkColumns(elements.Columns, overFiles)
+	}
+	if overFiles {
 		p.clauses(&elements.Clauses, elements, "USING", "OPTIONS")
 		return elements
 	}

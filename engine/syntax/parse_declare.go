@@ -32,10 +32,9 @@ func (p *parser) declare() Statement {
 
 func (p *parser) declareVariable() Statement {
 	declare := &DeclareVariable{OrReplace: p.acceptAll("OR", "REPLACE")}
-	if !p.atColumnDef(0) || !endsItem(p.peek(2)) && p.peek(2) != "DEFAULT" && p.peek(2) != "=" && p.peek(2) != "<" && p.peek(2) != "(" {
-		if p.peek(1) != "DEFAULT" {
-			p.acceptModifier("VARIABLE", "VAR")
-		}
+	// In DECLARE var INT the word is the name; in DECLARE VAR date DATE it is not.
+	if named := p.peek(1) == "DEFAULT" || p.atColumnDef(0) && (!p.nameAt(2) || p.peek(2) == "DEFAULT"); !named {
+		p.acceptModifier("VARIABLE", "VAR")
 	}
 	var names seen
 	declare.Names = list(p, func() Name {

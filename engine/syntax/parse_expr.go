@@ -146,6 +146,9 @@ func (p *parser) predicate(value Expr, start int32) Expr {
 	if p.accept("IS") {
 		return p.isPredicate(value, start)
 	}
+	if next := p.peek(1); next == "," || next == "FROM" { // the word is an alias
+		return value
+	}
 	key, negate := p.key, p.key == "NOT"
 	if negate {
 		key = p.peek(1)
@@ -450,7 +453,7 @@ func (p *parser) parenExpr() Expr {
 		return p.operator("struct", start, items...)
 	}
 	if alias, ok := items[0].(*Alias); ok {
-		p.reject(p.since(alias.Value.Span().End), "expected an operator or ')'")
+		p.reject(alias.At, "an expression in parentheses cannot have an alias")
 	}
 	return items[0]
 }
@@ -462,9 +465,9 @@ func (p *parser) aliasedExpr() Expr {
 }
 
 func (p *parser) withAlias(value Expr, start int32) Expr {
-	if p.acceptAll("AS", "(") {
-		names := list(p, p.identifier)
-		p.closeList()
+	if p.at("AS", "(") || p.key == "(" && !p.queryAt(1) {
+		p.accept("AS")
+		names := p.identifiers()
 		return &Alias{Node: p.node(start), Value: value, Names: names}
 	}
 	before := p.pos

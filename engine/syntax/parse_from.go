@@ -251,11 +251,13 @@ func (p *parser) sample(input Relation) Relation {
 		p.expect("PERCENT")
 	default:
 		sample.Rows = p.expr()
-		p.expectAny("ROWS", "PERCENT")
+		if !p.accept("ROWS") {
+			p.expected("ROWS, or PERCENT after a plain number")
+		}
 	}
 	p.expect(")")
 	if valid := sample.Fraction >= 0 && sample.Fraction <= 1; !valid {
-		p.invalid(p.since(start), "a sample takes between 0 and 100 percent of the rows")
+		p.reject(p.since(start), "a sample takes between 0 and 100 percent of the rows")
 	}
 	if p.accept("REPEATABLE") {
 		sample.Seed = new(parenthesized(p, p.integer))

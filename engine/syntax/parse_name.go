@@ -105,7 +105,7 @@ func (p *parser) identifierClause() ([]string, Expr) {
 func (p *parser) name() Name {
 	start := p.tok.Start
 	var name Name
-	for {
+	for depth := p.depth; ; p.descend(1) {
 		var dynamic Expr
 		var parts []string
 		if p.atIdentifierClause() {
@@ -115,6 +115,7 @@ func (p *parser) name() Name {
 		}
 		name = p.joinNames(name, Name{p.node(start), parts, dynamic})
 		if p.key != "." || p.peek(1) == "*" {
+			p.depth = depth
 			return name
 		}
 		p.advance()
@@ -211,6 +212,10 @@ func (p *parser) aliasName() string {
 }
 
 func (p *parser) tableAlias() TableAlias {
+	if p.at("AS", "(") { // Spark takes the word AS for the alias
+		p.advance()
+		return TableAlias{"AS", p.identifiers()}
+	}
 	alias := TableAlias{Name: p.aliasName()}
 	if alias.Name != "" && p.key == "(" && !p.queryAt(1) {
 		alias.Columns = p.identifiers()

@@ -31,7 +31,9 @@ func (p *parser) pipe(input *Query) QueryBody {
 		p.pipeAggregate(block)
 	case operator == "TABLESAMPLE":
 		block.From = p.sample(source)
-	case operator != "|>" && continuesQuery(operator): // ORDER BY and its like, which the caller parses
+	case operator != "|>" && continuesQuery(operator):
+		block.Node, block.Pipe = star.Node, operator
+		return p.organization(block, start)
 	default:
 		if block.From = p.extendRelation(source, start); block.From == nil {
 			p.expected("a pipe operator, such as SELECT, WHERE, EXTEND, AGGREGATE or JOIN")

@@ -108,8 +108,8 @@ func (p *parser) organization(body QueryBody, start int32) *Query {
 	} else {
 		p.distribution(query)
 	}
-	if block, ok := body.(*Select); ok && p.key == "WINDOW" && block.Windows == nil {
-		block.Windows = p.windowClause()
+	if block, ok := body.(*Select); ok {
+		block.Windows = append(block.Windows, p.windowClause()...)
 	}
 	if p.accept("LIMIT") {
 		if query.LimitAll = p.accept("ALL"); !query.LimitAll {
@@ -200,9 +200,6 @@ func (p *parser) queryPrimary() QueryBody {
 		from := p.from()
 		if p.key == "SELECT" {
 			return p.selectBlock(from, start)
-		}
-		if p.key == "INSERT" && !p.inForHead {
-			p.abandon("FROM ... INSERT (multi-table inserts)")
 		}
 		return p.selectAll(from, start)
 	}

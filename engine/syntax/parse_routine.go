@@ -6,6 +6,9 @@ func (p *parser) createFunction(function *CreateFunction) Statement {
 	if p.key == "AS" {
 		return p.abandon("functions written in Java or Scala")
 	}
+	if function.Temporary && len(function.Name.Parts) > 1 {
+		p.invalid(function.Name.At, "a temporary function belongs to no schema")
+	}
 	function.Params = optionalParenList(p, p.param)
 	isTable := p.acceptAll("RETURNS", "TABLE")
 	switch {

@@ -113,5 +113,8 @@ func (p *parser) reset() Statement {
 		return &ResetConfig{}
 	}
 	key, _ := p.settingKey()
+	if !p.atStatementEnd() {
+		p.invalid(p.here(), "RESET takes one key at most")
+	}
 	return &ResetConfig{Key: key}
 }

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"lakescript/engine/sqlerr"
+)
 
 func (p *parser) cell() []Statement {
 	var statements []Statement
@@ -18,13 +22,15 @@ func (p *parser) cell() []Statement {
 	return statements
 }
 
-// located is a node whose span can be set.
-type located interface {
-	Statement
-	setSpan(Node)
-}
+func (n *Node) setSpan(at sqlerr.Span) { n.At = at }
 
-func (n *Node) setSpan(node Node) { *n = node }
+// locate gives a statement its span, which spares each rule from doing so. An [Unsupported] node
+// keeps the span of its feature.
+func (p *parser) locate(statement Statement, start int32) {
+	if p.lacking == nil {
+		statement.setSpan(p.since(start))
+	}
+}
 
 // statement parses any statement, without its semicolon.
 func (p *parser) statement() Statement {
@@ -35,26 +41,21 @@ func (p *parser) statement() Statement {
 	if statement == nil {
 		statement = p.simpleStatement()
 	}
-	if p.lacking != nil {
+	if p.locate(statement, start); p.lacking != nil {
 		statement = p.lacking
-	} else {
-		statement.(located).setSpan(p.node(start))
 	}
 	p.lacking, p.depth = outer, depth
 	return statement
 }
 
-// simpleStatement parses a statement that is no part of the scripting language. The rules that
-// it calls leave the span of the statement itself to it.
+// simpleStatement parses a statement that is no part of the scripting language.
 func (p *parser) simpleStatement() Statement {
 	start := p.tok.Start
 	statement := p.dataStatement()
 	if statement == nil {
 		statement = p.command()
 	}
-	if p.lacking == nil {
-		statement.(located).setSpan(p.node(start))
-	}
+	p.locate(statement, start)
 	return statement
 }
 
@@ -64,14 +65,18 @@ func (p *parser) dataStatement() Statement {
 	with := p.with()
 	switch p.key {
 	case "INSERT":
-		return p.insert(with)
+		return p.insert(with, p.query)
 	case "UPDATE":
 		return p.update(with)
 	case "DELETE":
 		return p.delete(with)
 	case "MERGE":
 		return p.merge(with)
-	case "SELECT", "VALUES", "TABLE", "FROM", "(":
+	case "FROM":
+		if p.atMultiInsert() {
+			return p.multiInsert(with)
+		}
+	case "SELECT", "VALUES", "TABLE", "(":
 	default:
 		if with == nil {
 			return nil

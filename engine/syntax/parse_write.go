@@ -6,12 +6,40 @@ import (
 	"lakescript/engine/sqlerr"
 )
 
-func (p *parser) insert(with *With) Statement {
+func (p *parser) atMultiInsert() bool {
+	for n := 0; p.peek(n) != ";" && p.peek(n) != ""; n++ {
+		if next := p.peek(n + 1); p.peek(n) == "INSERT" && (next == "INTO" || next == "OVERWRITE") {
+			return true
+		}
+	}
+	return false
+}
+
+// multiInsert turns FROM r INSERT ... SELECT ... INSERT ... SELECT ... into a block of inserts,
+// which is how Spark runs it.
+func (p *parser) multiInsert(with *With) Statement {
 	p.advance()
+	from := p.from()
+	query := func() *Query {
+		start := p.tok.Start
+		return p.organization(p.selectBlock(from, start), start)
+	}
+	block := &Block{}
+	for more := true; more; more = p.key == "INSERT" {
+		start := p.tok.Start
+		insert := p.insert(with, query)
+		p.locate(insert, start)
+		block.Body = append(block.Body, insert)
+	}
+	return block
+}
+
+func (p *parser) insert(with *With, query func() *Query) Statement {
+	p.expect("INSERT")
 	insert := &Insert{With: with, SchemaEvolution: p.acceptAll("WITH", "SCHEMA", "EVOLUTION")}
 	insert.Overwrite = p.expectAny("INTO", "OVERWRITE") == "OVERWRITE"
 	if insert.Overwrite && p.acceptPhrase("DIRECTORY", "LOCAL DIRECTORY") != "" {
-		return p.insertDirectory(with)
+		return p.insertDirectory(with, query)
 	}
 	p.acceptModifier("TABLE")
 	insert.Table = p.objectName()
@@ -30,7 +58,7 @@ func (p *parser) insert(with *With) Statement {
 			insert.ReplaceUsing = parenList(p, p.ident)
 		}
 	}
-	insert.Query = p.query()
+	insert.Query = query()
 	return insert
 }
 
@@ -61,7 +89,7 @@ func (p *parser) partition() []PartitionValue {
 	})
 }
 
-func (p *parser) insertDirectory(with *With) Statement {
+func (p *parser) insertDirectory(with *With, query func() *Query) Statement {
 	insert := &InsertDirectory{With: with}
 	if p.tok.Kind == StringToken || p.key == ":" {
 		insert.Path = p.stringValue()
@@ -73,7 +101,7 @@ func (p *parser) insertDirectory(with *With) Statement {
 	if p.accept("OPTIONS") {
 		insert.Options = p.properties()
 	}
-	insert.Query = p.query()
+	insert.Query = query()
 	return insert
 }
 
