@@ -52,6 +52,7 @@ var (
 	InvalidSQLState       = define("INVALID_SQLSTATE", "428B3", "'<sqlState>' is not a usable SQLSTATE: it takes five letters or digits, and must not start with 00, 01 or XX.")
 	VariableTooLate       = define("INVALID_VARIABLE_DECLARATION.ONLY_AT_BEGINNING", "42K0M", "The variable <varName> must be declared at the start of its block, before cursors, handlers and statements.")
 	VariableNamedTwice    = define("DUPLICATE_VARIABLE_NAME_INSIDE_DECLARE", "42734", "DECLARE lists <variableName> twice.")
+	ParameterNamedTwice   = define("DUPLICATE_ROUTINE_PARAMETER_NAMES", "42734", "The routine <routineName> has two parameters named <names>.")
 	CursorMisplaced       = define("INVALID_CURSOR_DECLARATION", "42601", "The cursor <cursorName> must be declared after its block's variables and conditions, and before its handlers and statements.")
 	ConditionTooLate      = define("INVALID_ERROR_CONDITION_DECLARATION.NOT_AT_START_OF_COMPOUND_STATEMENT", "42K0R", "The condition <conditionName> must be declared at the start of a block.")
 	QualifiedCondition    = define("INVALID_ERROR_CONDITION_DECLARATION.QUALIFIED_CONDITION_NAME", "42K0R", "The condition <conditionName> cannot have a qualifier.")

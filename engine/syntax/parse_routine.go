@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"lakescript/engine/sqlerr"
+)
 
 func (p *parser) createFunction(function *CreateFunction) Statement {
 	if p.key == "AS" {
@@ -9,7 +13,7 @@ func (p *parser) createFunction(function *CreateFunction) Statement {
 	if function.Temporary && len(function.Name.Parts) > 1 {
 		p.invalid(function.Name.At, "a temporary function belongs to no schema")
 	}
-	function.Params = optionalParenList(p, p.param)
+	function.Params = p.params(function.Name, p.param)
 	isTable := p.acceptAll("RETURNS", "TABLE")
 	switch {
 	case isTable && p.key == "(":
@@ -41,7 +45,7 @@ func (p *parser) resultColumn() ColumnDef {
 }
 
 func (p *parser) createProcedure(procedure *CreateProcedure) Statement {
-	procedure.Params = optionalParenList(p, p.procedureParam)
+	procedure.Params = p.params(procedure.Name, p.procedureParam)
 	if procedure.Traits = p.traits(); p.lacking != nil && p.atStatementEnd() {
 		return procedure
 	}
@@ -53,6 +57,17 @@ func (p *parser) createProcedure(procedure *CreateProcedure) Statement {
 	procedure.Body = p.block(label)
 	procedure.Body.Node, p.labels = p.node(start), outer
 	return procedure
+}
+
+func (p *parser) params(routine Name, rule func() Param) []Param {
+	var names seen
+	params := optionalParenList(p, rule)
+	for _, param := range params {
+		if !names.add(strings.ToLower(param.Name)) {
+			p.fail(param.At, sqlerr.ParameterNamedTwice, routine, param.Name)
+		}
+	}
+	return params
 }
 
 func (p *parser) procedureParam() Param {
