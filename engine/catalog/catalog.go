@@ -64,6 +64,7 @@ type Schema struct {
 	Relations map[string]*Relation
 	Routines  map[string]*Routine
 	Volumes   map[string]*Object
+	builtIn   map[string]*Relation // the views of an information_schema, made when first read
 }
 
 // New returns the objects of a new session, whose current catalog and schema are those of env.

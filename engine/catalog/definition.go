@@ -72,6 +72,19 @@ type Key struct {
 	Options    []string `json:",omitempty"`
 }
 
+// Generation returns ALWAYS or BY DEFAULT.
+func (i *Identity) Generation() string {
+	if i.Always {
+		return "ALWAYS"
+	}
+	return "BY DEFAULT"
+}
+
+// KindName spells the kind of a key.
+func (k Key) KindName() string {
+	return [...]string{syntax.PrimaryKey: "PRIMARY KEY", syntax.ForeignKey: "FOREIGN KEY", syntax.UniqueKey: "UNIQUE"}[k.Kind]
+}
+
 // IsReservedProperty reports whether a definition uses the key for something other than a property.
 func IsReservedProperty(key string) bool {
 	return key == commentKey || key == partitionsKey || key == clusteringKey || key == keysKey || strings.HasPrefix(key, checkPrefix)

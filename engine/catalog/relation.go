@@ -96,11 +96,6 @@ func (m *Metastore) PermanentRelation(at Place, parts []string) (*Relation, erro
 	return nil, Suggest(sqlerr.TableNotFound.New(Quote(parts...)), name.Object, known)
 }
 
-// RelationsOf returns the relations of a schema, built-in ones included.
-func (m *Metastore) RelationsOf(schema *Schema) map[string]*Relation {
-	return schema.Relations
-}
-
 // Relations lists the tables and views that the session has made, temporary ones first.
 func (m *Metastore) Relations() []*Relation {
 	relations := append(Sorted(m.Temporary.Relations), Sorted(m.Global.Relations)...)

@@ -44,6 +44,22 @@ func (r *Routine) Traits() syntax.Traits {
 	return r.Procedure.Traits
 }
 
+// BodyText returns the source of the routine's body.
+func (r *Routine) BodyText() string {
+	switch {
+	case r.Procedure != nil:
+		return r.Procedure.Body.At.Text()
+	case r.Function.Query != nil:
+		return r.Function.Query.At.Text()
+	}
+	return TextOf(r.Function.Body)
+}
+
+// ModeName spells the direction of a parameter.
+func ModeName(mode syntax.ParamMode) string {
+	return [...]string{syntax.ModeIn: "IN", syntax.ModeOut: "OUT", syntax.ModeInOut: "INOUT"}[mode]
+}
+
 // Function finds a SQL function, or returns nil. A temporary one hides others.
 func (m *Metastore) Function(at Place, parts []string) *Routine {
 	if found, _ := m.routine(at, parts); found != nil && found.Function != nil {
