@@ -26,6 +26,7 @@ const (
 const (
 	checkPrefix   = "delta.constraints."
 	commentKey    = "comment"
+	formatKey     = "provider"
 	partitionsKey = "partitionColumns"
 	clusteringKey = "clusteringColumns"
 	keysKey       = "lakescript.keys"
@@ -43,6 +44,7 @@ type Definition struct {
 	Checks        map[string]string // conditions, by the lower-case name of their constraint
 	Keys          []Key
 	Comment       string
+	Format        string // as in USING, and empty for Delta
 	PartitionedBy []string
 	ClusterBy     [][]string // the path of each column or field
 	Properties    map[string]string
@@ -87,7 +89,7 @@ func (k Key) KindName() string {
 
 // IsReservedProperty reports whether a definition uses the key for something other than a property.
 func IsReservedProperty(key string) bool {
-	return key == commentKey || key == partitionsKey || key == clusteringKey || key == keysKey || strings.HasPrefix(key, checkPrefix)
+	return key == commentKey || key == formatKey || key == partitionsKey || key == clusteringKey || key == keysKey || strings.HasPrefix(key, checkPrefix)
 }
 
 // DefinitionOf reads a stored schema. The result shares nothing with it.
@@ -104,6 +106,7 @@ func DefinitionOf(schema *arrowtable.Schema) *Definition {
 			d.Properties[key] = value
 		}
 	}
+	d.Format = schema.Metadata[formatKey]
 	d.PartitionedBy = decodeList[string](schema.Metadata[partitionsKey])
 	d.ClusterBy = decodeList[[]string](schema.Metadata[clusteringKey])
 	d.Keys = decodeList[Key](schema.Metadata[keysKey])
@@ -143,6 +146,7 @@ func (d *Definition) Schema() *arrowtable.Schema {
 		schema.FieldMetadata = append(schema.FieldMetadata, column.metadata())
 	}
 	setText(schema.Metadata, commentKey, d.Comment)
+	setText(schema.Metadata, formatKey, d.Format)
 	setText(schema.Metadata, partitionsKey, encodeList(d.PartitionedBy))
 	setText(schema.Metadata, keysKey, encodeList(d.Keys))
 	return schema
