@@ -169,3 +169,6 @@ func widen[T Integer, S Integer | Code](dst []T, src []S, base T) {
 		dst[i] = base + T(x)
 	}
 }
+
+// Rebase changes what a packed vector adds to its offsets.
+func (v *Vector) Rebase(base int64) { v.base = base }

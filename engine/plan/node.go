@@ -234,3 +234,14 @@ func (p *Project) Add(name string, value *Expr) *Column {
 	p.Output, p.Values = append(p.Output, column), append(p.Values, value)
 	return column
 }
+
+// RangeLength returns the number of rows of a [Range] whose step is not 0.
+func RangeLength(start, end, step int64) uint64 {
+	switch {
+	case step > 0 && end > start:
+		return (uint64(end-start)-1)/uint64(step) + 1
+	case step < 0 && end < start:
+		return (uint64(start-end)-1)/uint64(-step) + 1
+	}
+	return 0
+}

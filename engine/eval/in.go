@@ -1,0 +1,41 @@
+package eval
+
+import (
+	"slices"
+
+	"lakescript/arrowtable/hash"
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+	"lakescript/engine/plan"
+)
+
+// lowerIn turns IN into a lookup if the list is all literals, and otherwise into an OR of equalities.
+func (c *Compiler) lowerIn(e *plan.Expr) *plan.Expr {
+	needle, list := e.Args[0], e.Args[1:]
+	if slices.ContainsFunc(list, func(item *plan.Expr) bool { return item.Op != plan.OpLiteral }) {
+		return plan.Let([]*plan.Expr{needle}, func(once []*plan.Expr) *plan.Expr {
+			tests := make([]*plan.Expr, len(list))
+			for i, item := range list {
+				tests[i] = plan.Must(c.Env, "=", once[0], item)
+			}
+			return plan.Or(tests...)
+		})
+	}
+	items := vector.New(needle.Type, 0)
+	for _, item := range list {
+		items.AppendRow(item.Value, 0)
+	}
+	set := hash.NewTable([]types.Type{needle.Type}, false)
+	var scratch hash.Scratch
+	set.Insert(&scratch, []*vector.Vector{items}, items.Len())
+	return plan.Call("in", fn.Overload{Result: types.Boolean, NewKernel: fn.Stateless(func(call *fn.Call) error {
+		found := vector.Values[bool](call.Out)
+		for row, id := range set.Find(&scratch, call.Args, call.Rows) {
+			if found[row] = id >= 0; items.MayHaveNulls() && id < 0 {
+				call.Out.SetNull(row)
+			}
+		}
+		return nil
+	})}, needle)
+}
