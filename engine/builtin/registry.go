@@ -4,6 +4,7 @@ package builtin
 import (
 	"sync"
 
+	"lakescript/engine/builtin/forms"
 	"lakescript/engine/builtin/operator"
 	"lakescript/engine/builtin/temporal"
 	"lakescript/engine/fn"
@@ -30,6 +31,7 @@ var Families = []Family{
 	// Aggregates and windows.
 
 	// Forms that the binder knows.
+	{"Conditionals and grouping", forms.Functions},
 }
 
 var byName = sync.OnceValue(func() map[string]*fn.Function {

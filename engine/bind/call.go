@@ -1,0 +1,264 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/builtin"
+	"lakescript/engine/catalog"
+	"lakescript/engine/fn"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// argument is an argument of a call. A lambda has no value until the other arguments' types are known.
+type argument struct {
+	value   *plan.Expr
+	lambda  *syntax.Lambda
+	name    string // its alias, or the column or field that it names
+	literal bool
+}
+
+func (b *Binder) argument(e syntax.Expr, s *scope) argument {
+	if lambda, ok := e.(*syntax.Lambda); ok {
+		return argument{lambda: lambda}
+	}
+	_, literal := e.(*syntax.Literal)
+	return argument{value: b.expr(e, s), name: b.givenName(e, s), literal: literal}
+}
+
+// valueOf returns the value of an argument that may not be a lambda.
+func valueOf(arg argument) *plan.Expr {
+	if arg.lambda != nil {
+		fail(sqlerr.MisplacedLambda.New().At(arg.lambda.At))
+	}
+	return arg.value
+}
+
+// builtinFor returns the built-in function that a name stands for, or nil.
+func builtinFor(parts []string) *fn.Function {
+	last := len(parts) - 1
+	if last > 0 && !(&attribute{qualifier: []string{catalog.SystemCatalog, "builtin"}}).hasQualifier(parts[:last]) {
+		return nil
+	}
+	return builtin.Lookup(strings.ToLower(parts[last]))
+}
+
+func (b *Binder) call(c *syntax.Call, s *scope) *plan.Expr {
+	parts := b.nameIn(c.Name, s)
+	function := builtinFor(parts)
+	if function == nil {
+		return b.scalarRoutine(b.routine(parts), c, s)
+	}
+	site := &fn.Site{Name: strings.ToLower(parts[len(parts)-1]), Env: b.Env}
+	switch {
+	case function.Kind == fn.Generator:
+		fail(sqlerr.MisplacedGenerator.New(site.Name))
+	case function.Kind != fn.Scalar && c.Over != nil:
+		return b.windowCall(function, site, c, s)
+	case function.Kind == fn.Ranking:
+		fail(sqlerr.WindowWithoutOver.New(site.Name))
+	case function.Kind == fn.Aggregate:
+		return b.aggregate(function, site, c, s)
+	}
+	rejectModifiers(site.Name, c)
+	args := b.arguments(function, c, s)
+	if function.Resolve == nil && function.Overloads == nil {
+		check(function.CheckArity(site.Name, len(args)))
+		return b.form(function, args, s)
+	}
+	b.bindLambdas(function, site, args, s)
+	return b.invoke(function, site, args)
+}
+
+// rejectModifiers fails if a call has a clause that only aggregates and window functions take.
+func rejectModifiers(name string, c *syntax.Call) {
+	switch {
+	case c.Over != nil:
+		fail(sqlerr.NotWindowFunction.New(name))
+	case c.Distinct:
+		fail(sqlerr.ModifierUnsupported.New(name, "DISTINCT"))
+	case c.Filter != nil:
+		fail(sqlerr.ModifierUnsupported.New(name, "FILTER"))
+	case c.Nulls == syntax.IgnoreNulls:
+		fail(sqlerr.ModifierUnsupported.New(name, "IGNORE NULLS"))
+	case c.WithinGroup != nil:
+		fail(sqlerr.ModifierUnsupported.New(name, "WITHIN GROUP"))
+	}
+}
+
+// positional binds a list of arguments, expanding its stars.
+func (b *Binder) positional(written []syntax.Expr, s *scope) []argument {
+	args := make([]argument, 0, len(written))
+	for _, e := range written {
+		star, ok := e.(*syntax.Star)
+		if !ok {
+			args = append(args, b.argument(e, s))
+			continue
+		}
+		for _, item := range b.star(star, s) {
+			args = append(args, argument{value: item.value, name: item.name})
+		}
+	}
+	return args
+}
+
+// arguments binds the arguments of a built-in function in the order of its parameters, with their defaults.
+func (b *Binder) arguments(function *fn.Function, c *syntax.Call, s *scope) []argument {
+	if c.Operator && function.Name != "struct" { // an operator's operand is never a star
+		return b.withDefaults(function, mapped(c.Args, func(e syntax.Expr) argument { return b.argument(e, s) }), nil, s)
+	}
+	return b.withDefaults(function, b.positional(c.Args, s), c.Named, s)
+}
+
+func (b *Binder) withDefaults(function *fn.Function, args []argument, named []syntax.NamedArg, s *scope) []argument {
+	if len(named) == 0 && len(args) >= len(function.Params) {
+		return args
+	}
+	params := function.Parameters()
+	if len(named) > 0 && slices.ContainsFunc(params, func(p fn.Param) bool { return p.Repeated }) {
+		fail(sqlerr.NoNamedArguments.New(function.Name))
+	}
+	args = b.placeNamed(function.Name, mapped(params, func(p fn.Param) string { return p.Name }), args, named, s)
+	given := 0
+	for i := range args {
+		if args[i].isMissing() && params[i].Default != "" {
+			args[i] = b.defaultArgument(params[i].Default)
+		}
+		if !args[i].isMissing() {
+			given = i + 1
+		}
+	}
+	for i, arg := range args {
+		if arg.isMissing() && (i < given || !params[i].Optional) {
+			if len(named) == 0 {
+				check(function.CheckArity(function.Name, i))
+			}
+			fail(sqlerr.ArgumentMissing.New(function.Name, params[i].Name))
+		}
+	}
+	return args[:given]
+}
+
+func (arg argument) isMissing() bool { return arg.value == nil && arg.lambda == nil }
+
+// placeNamed returns an argument, perhaps a missing one, for each of the parameters.
+func (b *Binder) placeNamed(routine string, params []string, args []argument, named []syntax.NamedArg, s *scope) []argument {
+	if len(args) > len(params) {
+		fail(sqlerr.WrongNumArgs.New(routine, len(params), len(args)+len(named)))
+	}
+	placed := append(slices.Clip(args), make([]argument, len(params)-len(args))...)
+	for _, arg := range named {
+		i := slices.IndexFunc(params, func(param string) bool { return strings.EqualFold(param, arg.Name) })
+		switch {
+		case i < 0:
+			fail(sqlerr.UnknownArgumentName.New(routine, arg.Name, quoteEach(params)).At(arg.At))
+		case i < len(args):
+			fail(sqlerr.ArgumentGivenTwice.New(routine, arg.Name).At(arg.At))
+		case !placed[i].isMissing():
+			fail(sqlerr.ArgumentNamedTwice.New(routine, arg.Name).At(arg.At))
+		}
+		placed[i] = b.argument(arg.Value, s)
+	}
+	return placed
+}
+
+// bindLambdas gives each lambda among the arguments its value, from left to right.
+func (b *Binder) bindLambdas(function *fn.Function, site *fn.Site, args []argument, s *scope) {
+	if function.LambdaParams == nil {
+		return
+	}
+	check(function.CheckArity(site.Name, len(args)))
+	for i, arg := range args {
+		if arg.lambda != nil {
+			site.Args = mapped(args, describe)
+			args[i] = argument{value: b.lambda(arg.lambda, must(function.LambdaParams(site, i, len(arg.lambda.Params))), s)}
+		}
+	}
+}
+
+func (b *Binder) lambda(e *syntax.Lambda, paramTypes []types.Type, s *scope) *plan.Expr {
+	if len(paramTypes) != len(e.Params) {
+		fail(sqlerr.LambdaArityMismatch.New(len(paramTypes), len(e.Params)).At(e.At))
+	}
+	inner := *s
+	inner.locals = slices.Clip(s.locals)
+	params := make([]*plan.Column, len(e.Params))
+	for i, name := range e.Params {
+		if slices.ContainsFunc(e.Params[:i], func(earlier string) bool { return strings.EqualFold(earlier, name) }) {
+			fail(sqlerr.LambdaNamesRepeat.New(name).At(e.At))
+		}
+		params[i] = &plan.Column{Name: name, Type: paramTypes[i]}
+		inner.locals = append(inner.locals, local{attribute{name: name}, plan.Ref(params[i])})
+	}
+	body := b.expr(e.Body, &inner)
+	return &plan.Expr{Op: plan.OpLambda, Type: body.Type, Args: []*plan.Expr{body}, Params: params, Span: b.at}
+}
+
+// describe returns what a function may know of an argument.
+func describe(arg argument) fn.Arg {
+	if arg.lambda != nil {
+		return fn.Arg{Lambda: true}
+	}
+	described := fn.Arg{Type: arg.value.Type, Literal: arg.literal, Name: arg.name, Lambda: arg.value.Op == plan.OpLambda}
+	if arg.value.Op == plan.OpLiteral {
+		described.Value = arg.value.Value
+	}
+	return described
+}
+
+// invoke picks an overload and casts the arguments to its types.
+func (b *Binder) invoke(function *fn.Function, site *fn.Site, args []argument) *plan.Expr {
+	values := mapped(args, valueOf)
+	if isComparison(function.Name) {
+		b.padChars(values)
+	}
+	for i, value := range values {
+		if args[i].value = value; function.Resolve != nil && value.Op != plan.OpLambda {
+			args[i].value = b.simplified(value)
+		}
+	}
+	site.Args = mapped(args, describe)
+	overload, err := function.Bind(site)
+	if err != nil && needsConstant(err) {
+		// Variables are folded only on demand, since the plan then has to be made anew when they change.
+		for i, arg := range args {
+			if arg.value.Op != plan.OpLambda && isConstant(arg.value) {
+				site.Args[i].Value = b.fold(arg.value)
+			}
+		}
+		overload, err = function.Bind(site)
+	}
+	check(err)
+	for i, arg := range args {
+		values[i] = b.convert(arg.value, overload.Args[i])
+	}
+	call := b.placed(plan.Call(function.Name, overload, values...))
+	call.Volatility = function.Volatility
+	return call
+}
+
+func needsConstant(err error) bool {
+	name := sqlerr.From(err).Class.Name
+	return strings.Contains(name, "NON_FOLDABLE") || strings.Contains(name, "FOLDABLE_STRING") || strings.Contains(name, "NON_STRING_LITERAL")
+}
+
+func isComparison(name string) bool {
+	return slices.Contains([]string{"=", "!=", "<", "<=", ">", ">=", "<=>"}, name)
+}
+
+// operator calls a built-in scalar function that has overloads.
+func (b *Binder) operator(name string, args ...argument) *plan.Expr {
+	function := builtin.Lookup(name)
+	if function == nil {
+		fail(sqlerr.UnresolvedRoutine.New(catalog.Quote(name)))
+	}
+	return b.invoke(function, &fn.Site{Name: name, Env: b.Env}, b.withDefaults(function, args, nil, nil))
+}
+
+// apply is operator for values that are bound already.
+func (b *Binder) apply(name string, values ...*plan.Expr) *plan.Expr {
+	return b.operator(name, mapped(values, func(value *plan.Expr) argument { return argument{value: value} })...)
+}

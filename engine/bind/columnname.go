@@ -1,0 +1,268 @@
+package bind
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/builtin/cast"
+	"lakescript/engine/fn"
+	"lakescript/engine/plan"
+	"lakescript/engine/syntax"
+)
+
+// positionalName is the name of a column of VALUES.
+func positionalName(position int) string { return "col" + strconv.Itoa(position+1) }
+
+// givenName returns the alias of an expression, or the column or field that it names, or else nothing.
+func (b *Binder) givenName(e syntax.Expr, s *scope) string {
+	switch e := e.(type) {
+	case *syntax.Alias:
+		return e.Name
+	case *syntax.Name:
+		parts := b.nameIn(*e, s)
+		return parts[len(parts)-1]
+	case *syntax.JSONPath:
+		for _, step := range slices.Backward(e.Steps) {
+			if step.Kind == syntax.FieldStep || step.Kind == syntax.KeyStep {
+				return step.Name
+			}
+		}
+	}
+	return ""
+}
+
+// columnName returns the name that Spark gives to an item of a select list.
+func (b *Binder) columnName(e syntax.Expr, s *scope) string {
+	named := e
+	for converted, ok := named.(*syntax.Cast); ok; converted, ok = named.(*syntax.Cast) {
+		named = converted.Value
+	}
+	if name := b.givenName(named, s); name != "" && !isBareCall(named, s) {
+		return name
+	}
+	p := printer{binder: b, scope: s}
+	p.expr(e)
+	return p.String()
+}
+
+// isBareCall reports whether an expression is a function without parentheses, such as current_date.
+func isBareCall(e syntax.Expr, s *scope) bool {
+	name, ok := e.(*syntax.Name)
+	if !ok || len(name.Parts) != 1 || bareFunctions[strings.ToLower(name.Parts[0])] == "" {
+		return false
+	}
+	column, _ := s.lookup(name.Parts)
+	return column == nil
+}
+
+// printer spells an expression as Spark does in the name of a column.
+type printer struct {
+	strings.Builder
+	binder *Binder
+	scope  *scope
+	params []string // of the enclosing lambdas
+}
+
+// format writes a pattern in which each % stands for the next expression.
+func (p *printer) format(pattern string, exprs ...syntax.Expr) {
+	for _, e := range exprs {
+		var before string
+		before, pattern, _ = strings.Cut(pattern, "%")
+		p.WriteString(before)
+		p.expr(e)
+	}
+	p.WriteString(pattern)
+}
+
+func (p *printer) list(before string, exprs []syntax.Expr, separator, after string) {
+	p.WriteString(before)
+	for i, e := range exprs {
+		if i > 0 {
+			p.WriteString(separator)
+		}
+		p.expr(e)
+	}
+	p.WriteString(after)
+}
+
+func (p *printer) expr(e syntax.Expr) {
+	switch e := e.(type) {
+	case *syntax.Name:
+		p.name(e)
+	case *syntax.Literal:
+		p.literal(p.binder.literal(e))
+	case *syntax.Interval:
+		p.literal(interval(e))
+	case *syntax.Call:
+		p.call(e)
+	case *syntax.Logical:
+		p.logical(e)
+	case *syntax.Between:
+		p.format("between(%, %, %)", e.Value, e.Low, e.High)
+	case *syntax.In:
+		if p.format("(% IN (", e.Value); e.Query != nil {
+			p.WriteString("listquery()")
+		}
+		p.list("", e.List, ", ", "))")
+	case *syntax.Case:
+		p.caseExpr(e)
+	case *syntax.Cast:
+		if e.Try {
+			p.WriteString("TRY_")
+		}
+		p.format("CAST(% AS "+e.Type.SQL()+")", e.Value)
+	case *syntax.Subquery:
+		p.WriteString("scalarsubquery()")
+	case *syntax.Exists:
+		p.WriteString("exists()")
+	case *syntax.Field:
+		p.format("%."+e.Name, e.Value)
+	case *syntax.Subscript:
+		p.format("%[%]", e.Value, e.Index)
+	case *syntax.Lambda:
+		outer := p.params
+		p.params = slices.Concat(outer, e.Params)
+		p.format("lambdafunction(%"+strings.Repeat(", namedlambdavariable()", len(e.Params))+")", e.Body)
+		p.params = outer
+	case *syntax.Alias:
+		p.format("% AS "+e.Name, e.Value)
+	default:
+		p.WriteString(e.Span().Text())
+	}
+}
+
+// name writes a column without its table.
+func (p *printer) name(e *syntax.Name) {
+	parts := p.binder.nameIn(*e, p.scope)
+	if slices.ContainsFunc(p.params, func(param string) bool { return strings.EqualFold(param, parts[0]) }) {
+		parts = slices.Concat([]string{"namedlambdavariable()"}, parts[1:])
+	} else if isBareCall(e, p.scope) {
+		parts = []string{bareFunctions[strings.ToLower(parts[0])] + "()"}
+	} else if len(parts) > 1 {
+		if found, members := p.scope.input.find(parts); found != nil {
+			parts = parts[len(parts)-len(members)-1:]
+		}
+	}
+	p.WriteString(strings.Join(parts, "."))
+}
+
+func (p *printer) literal(literal *plan.Expr) {
+	text := string(cast.NewFormatter(p.binder.Env, literal.Type)(nil, literal.Value, 0))
+	switch t := literal.Type; {
+	case t.Kind == types.KindBinary:
+		fmt.Fprintf(p, "X'%X'", literal.Value.Text(0))
+	case t.IsDatetime() || t.Kind == types.KindTime:
+		p.WriteString(strings.ToUpper(t.Kind.String()) + " '" + text + "'")
+	default:
+		p.WriteString(text)
+	}
+}
+
+func (p *printer) logical(e *syntax.Logical) {
+	rest := " AND %)"
+	if e.Or {
+		rest = " OR %)"
+	}
+	p.format(strings.Repeat("(", len(e.Args)-1)+"%"+strings.Repeat(rest, len(e.Args)-1), e.Args...)
+}
+
+func (p *printer) caseExpr(e *syntax.Case) {
+	p.WriteString("CASE")
+	for _, when := range e.Whens {
+		if e.Operand != nil {
+			p.format(" WHEN (% = %) THEN %", e.Operand, when.Condition, when.Result)
+		} else {
+			p.format(" WHEN % THEN %", when.Condition, when.Result)
+		}
+	}
+	if e.Else != nil {
+		p.format(" ELSE %", e.Else)
+	}
+	p.WriteString(" END")
+}
+
+// callPatterns spells the calls that look neither like a function nor like an infix operator.
+var callPatterns = map[string]string{
+	"negative": "(- %)", "positive": "(+ %)", "~": "~%", "not": "(NOT %)", "!=": "(NOT (% = %))",
+	"isnull": "(% IS NULL)", "isnotnull": "(% IS NOT NULL)", "like": "% LIKE %", "if": "(IF(%, %, %))",
+	"div": "(% div %)", "extract": "extract(% FROM %)",
+}
+
+func (p *printer) call(e *syntax.Call) {
+	name := strings.Join(p.binder.nameIn(e.Name, p.scope), ".")
+	if pattern, ok := callPatterns[name]; ok && strings.Count(pattern, "%") == len(e.Args) {
+		p.format(pattern, e.Args...)
+		return
+	}
+	if strings.ContainsAny(name, "+-*/%&|^=<>") {
+		p.list("(", e.Args, " "+name+" ", ")")
+		return
+	}
+	args := slices.Concat(e.Args, mapped(e.Named, func(arg syntax.NamedArg) syntax.Expr { return arg.Value }))
+	switch {
+	case name == "count" && countsRows(e) && e.Args[0].Span().Text() == "*":
+		p.WriteString("count(1)")
+	case e.Distinct:
+		p.list(name+"(DISTINCT ", args, ", ", ")")
+	case name == "rank" || name == "dense_rank" || name == "percent_rank":
+		p.WriteString(strings.ToUpper(name) + "()")
+	default:
+		p.list(name+"(", args, ", ", ")")
+	}
+	if e.WithinGroup != nil {
+		p.keys(" WITHIN GROUP (ORDER BY ", e.WithinGroup, false)
+		p.WriteString(")")
+	}
+	if e.Filter != nil {
+		p.format(" FILTER (WHERE %)", e.Filter)
+	}
+	if e.Over != nil {
+		function := builtinFor([]string{name})
+		p.window(p.scope.block.resolveWindow(e.Over), function != nil && function.Kind == fn.Ranking)
+	}
+}
+
+func (p *printer) keys(before string, keys []syntax.SortKey, inFull bool) {
+	for _, key := range keys {
+		p.format(before+"%", key.Expr)
+		before = ", "
+		switch {
+		case key.Descending:
+			p.WriteString(" DESC")
+		case inFull:
+			p.WriteString(" ASC")
+		}
+		switch {
+		case inFull && key.NullsFirst:
+			p.WriteString(" NULLS FIRST")
+		case inFull:
+			p.WriteString(" NULLS LAST")
+		}
+	}
+}
+
+var boundNames = [...]string{"UNBOUNDED PRECEDING", "% PRECEDING", "CURRENT ROW", "% FOLLOWING", "UNBOUNDED FOLLOWING"}
+
+func (p *printer) window(over *syntax.Window, ranks bool) {
+	p.WriteString(" OVER (")
+	if over.PartitionBy != nil {
+		p.list("PARTITION BY ", over.PartitionBy, ", ", " ")
+	}
+	frame := &syntax.Frame{End: syntax.Bound{Kind: syntax.UnboundedFollowing}}
+	if over.OrderBy != nil {
+		p.keys("ORDER BY ", over.OrderBy, true)
+		p.WriteString(" ")
+		frame = &syntax.Frame{Range: !ranks, End: syntax.Bound{Kind: syntax.CurrentRow}}
+	}
+	frame = cmp.Or(over.Frame, frame)
+	unit := "ROWS"
+	if frame.Range {
+		unit = "RANGE"
+	}
+	offsets := slices.DeleteFunc([]syntax.Expr{frame.Start.Offset, frame.End.Offset}, func(e syntax.Expr) bool { return e == nil })
+	p.format(unit+" BETWEEN "+boundNames[frame.Start.Kind]+" AND "+boundNames[frame.End.Kind]+")", offsets...)
+}

@@ -1,0 +1,143 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/builtin"
+	"lakescript/engine/catalog"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// inlining is a view or a SQL function whose definition is being bound in place of its name.
+type inlining struct {
+	outer *inlining
+	name  catalog.Name
+	place catalog.Place // where the definition's names are looked up
+	cycle *sqlerr.Class // the error if it uses itself, which also tells views from functions
+}
+
+// place returns the catalog and schema of unqualified names.
+func (b *Binder) place() catalog.Place {
+	if b.inlining != nil {
+		return b.inlining.place
+	}
+	return b.Catalog.Current()
+}
+
+// inPermanent reports whether the syntax belongs to an object that sees nothing temporary.
+func (b *Binder) inPermanent() bool { return b.inlining != nil && !b.inlining.name.IsTemporary() }
+
+// inline runs bind as if in the place where a view or a function was defined.
+func (b *Binder) inline(name catalog.Name, place catalog.Place, cycle *sqlerr.Class, bind func()) {
+	path := []string{name.String()}
+	for outer := b.inlining; outer != nil; outer = outer.outer {
+		if path = append(path, outer.name.String()); outer.name == name && outer.cycle == cycle {
+			slices.Reverse(path)
+			fail(cycle.New(name.Quoted(), strings.Join(path, " -> ")))
+		}
+	}
+	context := b.Context
+	if b.inlining = (&inlining{b.inlining, name, place, cycle}); b.inPermanent() {
+		b.Variables = nil
+	}
+	bind()
+	b.Context, b.inlining = context, b.inlining.outer
+}
+
+// routine finds a SQL function.
+func (b *Binder) routine(parts []string) *catalog.Routine {
+	routine := b.Catalog.Function(b.place(), parts)
+	if routine == nil {
+		fail(unknownFunction(sqlerr.UnresolvedRoutine, parts))
+	}
+	return routine
+}
+
+func unknownFunction(class *sqlerr.Class, parts []string) error {
+	var known []string
+	for _, family := range builtin.Families {
+		for _, function := range family.Functions {
+			known = append(append(known, function.Name), function.Aliases...)
+		}
+	}
+	return catalog.Suggest(class.New(catalog.Quote(parts...)), parts[len(parts)-1], known)
+}
+
+// routineArguments returns the names of a SQL function's parameters, and their values in a call.
+func (b *Binder) routineArguments(routine *catalog.Routine, c *syntax.Call, s *scope) ([]string, []*plan.Expr) {
+	name, params := routine.Name.Object, routine.Params()
+	rejectModifiers(name, c)
+	names := mapped(params, func(p syntax.Param) string { return p.Name })
+	values := mapped(b.placeNamed(name, names, b.positional(c.Args, s), c.Named, s), valueOf)
+	for i, param := range params {
+		switch {
+		case values[i] != nil:
+		case param.Default != nil:
+			b.inline(routine.Name, routine.Place, sqlerr.CyclicFunction, func() { values[i] = b.expr(param.Default, &scope{}) })
+		case len(c.Named) > 0:
+			fail(sqlerr.ArgumentMissing.New(name, param.Name))
+		default:
+			fail(sqlerr.WrongNumArgs.New(name, len(params), i))
+		}
+		values[i] = b.explicitCast(values[i], param.Type, false)
+	}
+	return names, values
+}
+
+// scalarRoutine inlines a call of a scalar SQL function.
+func (b *Binder) scalarRoutine(routine *catalog.Routine, c *syntax.Call, s *scope) *plan.Expr {
+	if routine.Function.Body == nil {
+		fail(sqlerr.NotScalarFunction.New(routine.Name.Quoted()))
+	}
+	names, values := b.routineArguments(routine, c, s)
+	return withArguments([]string{routine.Name.Object}, names, values, func(params *scope) *plan.Expr {
+		return b.explicitCast(b.scalarBody(routine, params), routine.Returns, false)
+	})
+}
+
+func (b *Binder) scalarBody(routine *catalog.Routine, params *scope) (body *plan.Expr) {
+	b.inline(routine.Name, routine.Place, sqlerr.CyclicFunction, func() { body = b.expr(routine.Function.Body, params) })
+	return body
+}
+
+func (b *Binder) tableBody(routine *catalog.Routine, params *scope) (body *relation) {
+	b.inline(routine.Name, routine.Place, sqlerr.CyclicFunction, func() { body = b.query(routine.Function.Query, params) })
+	return body
+}
+
+// tableRoutine inlines a call of a SQL table function.
+func (b *Binder) tableRoutine(routine *catalog.Routine, c *syntax.Call, s *scope) *relation {
+	if routine.Function.Query == nil {
+		fail(sqlerr.NotTableFunction.New(routine.Name.Quoted()))
+	}
+	names, values := b.routineArguments(routine, c, s)
+	params, computed := &scope{}, &plan.Project{Input: plan.OneRow()}
+	for i, value := range values {
+		if !isRepeatable(value) {
+			value = plan.Ref(computed.Add(names[i], value))
+		}
+		params.locals = append(params.locals, local{attribute{name: names[i], qualifier: []string{routine.Name.Object}}, value})
+	}
+	body, fields := b.tableBody(routine, params), routine.Returns.Fields()
+	if len(body.shown()) != len(fields) {
+		fail(sqlerr.ColumnAliasesMismatch.New(len(fields), len(body.shown())))
+	}
+	result := b.present(body, fields)
+	if computed.Output != nil {
+		result.node = &plan.Join{Left: computed, Right: result.node, Lateral: true}
+	}
+	return result
+}
+
+// present gives the columns of a relation the names and types of the fields.
+func (b *Binder) present(r *relation, fields []types.Field) *relation {
+	result := newRelation(b.conform(r, mapped(fields, func(f types.Field) types.Type { return f.Type.Unbounded() })))
+	for i, field := range fields {
+		result.attributes[i].name = field.Name
+	}
+	return result
+}

@@ -1,0 +1,239 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/catalog"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// selectBlock binds a SELECT with the ORDER BY of its query.
+func (b *Binder) selectBlock(e *syntax.Select, query *syntax.Query, outer *scope, intoPipe bool) *relation {
+	q := newBlock(b.from(e.From, outer))
+	q.namedWindows, q.explicit = e.Windows, e.GroupBy != nil || e.Having != nil
+	s := q.scope(outer)
+	if e.Where != nil {
+		q.filter(b.condition(e.Where, s.in(inWhere), sqlerr.FilterNotBoolean))
+	}
+	for _, written := range e.Items {
+		q.add(b.items(written, s)...)
+	}
+	if e.GroupBy != nil {
+		b.groupBy(e.GroupBy, s.in(inGroupBy))
+	}
+	q.checkPipe(e)
+	having := b.groupFilter(e.Having, s.in(inHaving))
+	qualify := b.groupFilter(e.Qualify, s.in(inQualify))
+	if qualify != nil && len(q.windows) == 0 {
+		fail(sqlerr.QualifyWithoutWindow.New().At(e.Qualify.Span()))
+	}
+	order := b.orderBy(query, s.in(inOrderBy))
+
+	if q.isGrouped() {
+		b.aggregateRows(q, []**plan.Expr{&having, &qualify}, order)
+	}
+	if having != nil && (q.dependsOn(having, fromWindow) || q.dependsOn(having, fromGenerator)) {
+		fail(sqlerr.MisplacedExpression.New("in " + e.Having.Span().Text()).At(e.Having.Span()))
+	}
+	q.filter(having)
+	q.generateAndRank()
+	q.filter(qualify)
+	if e.Distinct {
+		q.distinct(order)
+	}
+	q.sort(order)
+	if intoPipe && !q.isGrouped() && !e.Distinct {
+		return q.project(q.hiddenForPipe(e))
+	}
+	return q.project(nil)
+}
+
+// items binds one entry of a select list, which a star or a generator makes several columns.
+func (b *Binder) items(e syntax.Expr, s *scope) []*item {
+	outer := b.enter(e.Span())
+	items := b.itemsOf(e, s)
+	for _, it := range items {
+		it.at = e.Span()
+	}
+	b.at = outer
+	return items
+}
+
+func (b *Binder) itemsOf(e syntax.Expr, s *scope) []*item {
+	var names []string
+	if alias, ok := e.(*syntax.Alias); ok {
+		if e, names = alias.Value, alias.Names; names == nil {
+			names = []string{alias.Name}
+		}
+	}
+	if star, ok := e.(*syntax.Star); ok && names == nil {
+		return b.star(star, s)
+	}
+	if call, ok := e.(*syntax.Call); ok && b.isGenerator(call, s) {
+		return b.generatedItems(call, names, s)
+	}
+	value := b.expr(e, s)
+	switch {
+	case len(names) > 1:
+		fail(sqlerr.AliasesWithoutGenerator.New(quoteEach(names)))
+	case names != nil:
+		return []*item{{name: names[0], value: value, aliased: true}}
+	}
+	it := &item{name: b.columnName(e, s), value: value}
+	if name, ok := e.(*syntax.Name); ok && value.Op == plan.OpColumn && name.Parts != nil {
+		if found, _ := s.input.find(name.Parts); found != nil {
+			it.qualifier = found.qualifier
+		}
+	}
+	return []*item{it}
+}
+
+// generateAndRank adds the generators and then the window functions, unless a generator reads one of those.
+func (q *block) generateAndRank() {
+	early := slices.ContainsFunc(q.generators, func(g *plan.Unnest) bool { return q.dependsOn(g.List, fromWindow) })
+	if early {
+		q.pushWindows()
+	}
+	for _, generator := range q.generators {
+		q.push(generator)
+	}
+	if !early {
+		q.pushWindows()
+	}
+}
+
+// orderBy binds the keys of a query's ORDER BY, and checks those of its DISTRIBUTE BY.
+func (b *Binder) orderBy(query *syntax.Query, s *scope) (keys []plan.SortKey) {
+	q := s.block
+	b.exprs(query.DistributeBy, s)
+	for _, key := range query.OrderBy {
+		outer := b.enter(key.At)
+		var values []*plan.Expr
+		if position, ok := ordinal(key.Expr); ok {
+			if position < 1 || position > len(q.items) {
+				fail(sqlerr.OrderPosition.New(position, len(q.items)))
+			}
+			values = append(values, q.read(q.items[position-1]))
+		} else if len(query.OrderBy) == 1 && isAll(key.Expr, s) {
+			values = mapped(q.items, q.read)
+		} else {
+			values = append(values, b.expr(key.Expr, s))
+		}
+		for _, value := range values {
+			keys = append(keys, sortKey(key, value))
+		}
+		b.at = outer
+	}
+	return keys
+}
+
+// isAll reports whether an expression is the word ALL, and no column has that name.
+func isAll(e syntax.Expr, s *scope) bool {
+	name, ok := e.(*syntax.Name)
+	if !ok || len(name.Parts) != 1 || !strings.EqualFold(name.Parts[0], "all") {
+		return false
+	}
+	column, _ := s.lookupInQuery(name.Parts, true)
+	return column == nil
+}
+
+func sortKey(key syntax.SortKey, value *plan.Expr) plan.SortKey {
+	checkOrderable("ORDER BY", value.Type)
+	return plan.SortKey{Value: value, Descending: key.Descending, NullsFirst: key.NullsFirst}
+}
+
+// sort computes the select list and orders the rows.
+func (q *block) sort(keys []plan.SortKey) {
+	if len(keys) > 0 {
+		q.provide(mapped(q.items, q.read)...)
+		q.push(&plan.Sort{Keys: keys})
+	}
+}
+
+// distinct removes repeated rows of the select list, which is then all that the sort keys can read.
+func (q *block) distinct(order []plan.SortKey) {
+	for _, it := range q.items {
+		checkComparable(it.name, it.value.Type)
+	}
+	values := mapped(q.items, (*item).current)
+	unique := &plan.Aggregate{Keys: values}
+	for _, it := range q.items {
+		unique.KeyColumns = append(unique.KeyColumns, &plan.Column{Name: it.name, Type: it.value.Type})
+	}
+	q.push(unique)
+	keys := keyReplacer{
+		keys:    slices.Concat(values, mapped(q.items, func(it *item) *plan.Expr { return it.value })),
+		columns: slices.Concat(unique.KeyColumns, unique.KeyColumns),
+		isGone:  func(column *plan.Column) bool { return q.input.owns(column) || q.origins[column] != 0 },
+	}
+	for i := range order {
+		order[i].Value = keys.rewrite(order[i].Value, q.notSelected)
+	}
+	for i, it := range q.items {
+		it.value, it.column = plan.Ref(unique.KeyColumns[i]), nil
+	}
+}
+
+// notSelected is the error for a column that a late clause reads, but that did not get that far.
+func (q *block) notSelected(column *plan.Column) error {
+	return unresolved([]string{q.nameOf(column)}, mapped(q.items, func(it *item) string { return it.name }))
+}
+
+// nameOf returns the name under which the block knows a column.
+func (q *block) nameOf(column *plan.Column) string {
+	if i := slices.IndexFunc(q.input.attributes, func(a attribute) bool { return a.column == column }); i >= 0 {
+		return q.input.attributes[i].name
+	}
+	return column.Name
+}
+
+// checkComparable fails for a column that DISTINCT and the set operations cannot compare.
+func checkComparable(name string, t types.Type) {
+	switch {
+	case t.Contains(func(part types.Type) bool { return part.Kind == types.KindMap }):
+		fail(sqlerr.SetOfMaps.New(catalog.Quote(name), t.SQL()))
+	case t.Contains(isVariant):
+		fail(sqlerr.SetOfVariants.New(catalog.Quote(name), t.SQL()))
+	}
+}
+
+func isVariant(t types.Type) bool { return t.Kind == types.KindVariant }
+
+// checkPipe fails unless the aggregates of a pipe operator stand exactly where they must.
+func (q *block) checkPipe(e *syntax.Select) {
+	if e.Pipe == "" {
+		return
+	}
+	for _, it := range q.items[min(len(q.keys), len(q.items)):] {
+		switch aggregates := q.dependsOn(it.value, fromAggregate); {
+		case e.Pipe == "AGGREGATE" && !aggregates:
+			fail(sqlerr.PipeWithoutAggregate.New(it.at.Text()).At(it.at))
+		case e.Pipe != "AGGREGATE" && aggregates:
+			fail(sqlerr.PipeHoldsAggregate.New(e.Pipe, it.at.Text()).At(it.at))
+		}
+	}
+}
+
+// hiddenForPipe returns the columns of the input that the next pipe operator can still reach through
+// their table's name, although SET or DROP has removed them.
+func (q *block) hiddenForPipe(e *syntax.Select) (hidden []attribute) {
+	if star, ok := e.Items[0].(*syntax.Star); !ok || star.Qualifier != nil || e.Pipe == "SELECT" {
+		return nil
+	}
+	kept := make(map[*plan.Column]bool, len(q.items))
+	for _, it := range q.items {
+		kept[it.value.Column] = kept[it.value.Column] || it.qualifier != nil
+	}
+	for _, a := range q.input.attributes {
+		if a.exposure == visible && (kept[a.column] || a.qualifier == nil) {
+			continue
+		}
+		a.exposure = max(a.exposure, qualifiedOnly)
+		hidden = append(hidden, a)
+	}
+	return hidden
+}
