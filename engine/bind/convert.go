@@ -110,7 +110,7 @@ func (b *Binder) fold(e *plan.Expr) *vector.Vector {
 func (b *Binder) constant(e syntax.Expr) *vector.Vector {
 	bound := b.expr(e, &scope{})
 	if !isConstant(bound) {
-		fail(sqlerr.NotConstant.New(e.Span().Text()).At(e.Span()))
+		fail(sqlerr.NonFoldableArgument.New("value", e.Span().Text(), bound.Type.SQL()).At(e.Span()))
 	}
 	return b.fold(bound)
 }

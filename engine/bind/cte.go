@@ -137,6 +137,8 @@ func checkRecursion(step plan.Node, self *plan.Shared) {
 			if len(node.Calls) > 0 {
 				forbid(node.Input)
 			}
+		case *plan.Window, *plan.Sort:
+			forbid(node)
 		case *plan.Join:
 			if node.Kind == plan.RightJoin || node.Kind == plan.FullJoin {
 				forbid(node.Left)
