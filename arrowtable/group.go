@@ -52,7 +52,7 @@ func (g *RowGroup) clone() *RowGroup {
 
 // project returns a frozen group with the chosen pages, as described at [Table.Share].
 func (g *RowGroup) project(ordinals []int) *RowGroup {
-	projected := &RowGroup{Rows: g.Rows, Pages: g.Pages, Deleted: g.Deleted, dead: countBits(g.Deleted)}
+	projected := &RowGroup{Rows: g.Rows, Pages: g.Pages, Deleted: g.Deleted, dead: countBits(g.Deleted), open: g.open}
 	if ordinals != nil {
 		projected.Pages = make([]*Page, len(ordinals))
 	}
