@@ -49,13 +49,16 @@ type bank struct {
 	txn              Txn
 	accounts, ledger *Table
 	key, balance     *vector.Vector
+	ordinals         []int
 	update           []UpdateChunk
+	entry            vector.Chunk
 }
 
 func newBank(accounts func(*Txn) *Table) *bank {
 	b := &bank{key: vector.NewScalar(types.String), balance: vector.ScalarOf(money, int64(0))}
 	b.accounts, b.ledger = accounts(&b.txn), committed(&b.txn, vector.New(money, 0), vector.New(money, 0))
-	b.update = []UpdateChunk{{Values: []*vector.Vector{b.balance}}}
+	b.ordinals, b.update = []int{2}, []UpdateChunk{{Values: []*vector.Vector{b.balance}}}
+	b.entry = vector.Chunk{Columns: []*vector.Vector{b.balance, b.balance}, Rows: 1}
 	return b
 }
 
@@ -70,7 +73,7 @@ func (b *bank) read(keys *vector.Vector, row int) int64 {
 
 func (b *bank) add(keys *vector.Vector, row int, amount int64) {
 	b.balance.SetInt(0, b.read(keys, row)+amount)
-	b.txn.Update(b.accounts, []int{2}, b.update)
+	b.txn.Update(b.accounts, b.ordinals, b.update)
 	b.txn.Record(b.accounts, "UPDATE", Metrics{Updated: 1})
 }
 
@@ -81,7 +84,7 @@ func (b *bank) transfer(keys *vector.Vector, row int, amount int64) {
 	} else {
 		b.add(keys, row+1, amount)
 	}
-	b.txn.Append(b.ledger, vector.Chunk{Columns: []*vector.Vector{b.balance, b.balance}, Rows: 1})
+	b.txn.Append(b.ledger, b.entry)
 	b.txn.Record(b.ledger, "WRITE", Metrics{Inserted: 1})
 	b.txn.Commit(stoppedClock)
 }
