@@ -7,7 +7,8 @@ import (
 	"lakescript/arrowtable/vector"
 )
 
-// Builder encodes rows into groups for [Txn.AppendGroups]. It belongs to one goroutine.
+// Builder encodes rows into groups for [Txn.AppendGroups]. It belongs to one goroutine, and is
+// of no more use once it has panicked with [vector.OverBudget].
 type Builder struct {
 	encoders []encoder
 	rows     int // those not yet in a group

@@ -17,6 +17,7 @@ const (
 // Page is one column of a row group.
 type Page struct {
 	// Values is in any form, and has at least as many rows as the group unless it is constant.
+	// A write may change it in place, dictionary entries included. A packed base may lie below Min.
 	Values *vector.Vector
 	// Min and Max enclose every value that is not NULL, if the type has an integer layout. They need
 	// not be tight. If there is no such value, Min may exceed Max.

@@ -40,6 +40,7 @@ var samples = []struct {
 		`["1969-12-31 23:59:59.999999Z","1970-01-01 00:00:00.000001Z","1970-01-01 00:00:00Z",null]`},
 	{arrow.FixedWidthTypes.Time32s, "time(6)", `[1,60,0,null]`, `["00:00:01","00:01:00","00:00:00",null]`},
 	{arrow.FixedWidthTypes.Duration_ms, "interval day to second", `[1,-2,0,null]`, `["1000us","-2000us","0us",null]`},
+	{arrow.FixedWidthTypes.MonthInterval, "interval year to month", `[{"months":14},{"months":-1},{"months":0},null]`, ""},
 	{arrow.FixedWidthTypes.MonthDayNanoInterval, "interval",
 		`[{"months":1,"days":2,"nanoseconds":3000},{"months":0,"days":0,"nanoseconds":0},{"months":-1,"days":0,"nanoseconds":0},null]`, ""},
 	{arrow.LargeListOf(arrow.ListOf(arrow.BinaryTypes.String)), "array<array<string>>", `[[["a",null],null],[],[["longer than a view holds"]],null]`, ""},
@@ -154,6 +155,15 @@ func TestExportSharesAndFreezes(t *testing.T) {
 	txn.Update(table, []int{0}, []arrowtable.UpdateChunk{{Rows: []int64{0}, Values: []*vector.Vector{vector.ScalarOf(types.BigInt, int64(2))}}})
 	if exported[0] != 1 {
 		t.Error("a write reached the export")
+	}
+}
+
+func TestVariantKeepsItsType(t *testing.T) {
+	fields := []types.Field{{Name: "v", Type: types.Map(types.String, types.Array(types.Variant))}, {Name: "b", Type: types.Binary}}
+	for i, got := range must(ImportFields(ExportSchema(fields).Fields())) {
+		if !got.Type.Equal(fields[i].Type) {
+			t.Errorf("%s came back as %s", fields[i].Type, got.Type)
+		}
 	}
 }
 
