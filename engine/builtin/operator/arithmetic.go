@@ -4,6 +4,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
+	"lakescript/engine/builtin/temporal"
 	"lakescript/engine/decimal"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
@@ -46,6 +47,9 @@ var (
 )
 
 func (op arithmetic) resolve(site *fn.Site) (fn.Overload, error) {
+	if o, handled, err := temporal.Arithmetic(op.symbol, site); handled {
+		return o, err
+	}
 	left, right := site.Args[0], site.Args[1]
 	common, ok := fn.CommonType(left.Type, right.Type)
 	if common.Kind == types.KindNull {
@@ -157,10 +161,13 @@ var (
 )
 
 func (op sign) resolve(site *fn.Site) (fn.Overload, error) {
+	if o, handled, err := temporal.Arithmetic(op.name, site); handled {
+		return o, err
+	}
 	t, err := signedOperand(site)
 	switch {
-	case err != nil || !t.IsNumeric():
-		return fn.Overload{}, site.Mismatch(0, "a number or an interval")
+	case err != nil:
+		return fn.Overload{}, err
 	case isWide(t):
 		return fn.Pure(fn.Of[decimal.Int]{Type: t}, fn.Of[decimal.Int]{Type: t}, op.wideDecimal), nil
 	case t.Kind == types.KindDecimal:
