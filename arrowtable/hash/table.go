@@ -95,6 +95,19 @@ func (t *Table) Find(s *Scratch, keys []*vector.Vector, rows int) []int32 {
 	return t.resolve(s, keys, rows, false)
 }
 
+// InsertRows is [Table.Insert] for some rows of longer keys.
+func (t *Table) InsertRows(s *Scratch, keys []*vector.Vector, rows vector.Selection) []int32 {
+	return t.resolveRows(s, s.flatten(keys, rows), rows.Len, true)
+}
+
+// FindRows is [Table.Find] for some rows of longer keys.
+func (t *Table) FindRows(s *Scratch, keys []*vector.Vector, rows vector.Selection) []int32 {
+	return t.resolveRows(s, s.flatten(keys, rows), rows.Len, false)
+}
+
+// NullsEqual reports whether a NULL is a value like any other.
+func (t *Table) NullsEqual() bool { return t.layout.nullsEqual }
+
 func (t *Table) resolve(s *Scratch, keys []*vector.Vector, rows int, insert bool) []int32 {
 	if s.coded.combine(keys, rows) {
 		return s.coded.resolve(t, s, keys, insert)

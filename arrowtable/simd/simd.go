@@ -28,9 +28,10 @@ func KeepRange[T Unsigned](bitmap []uint64, values []T, low, span T) {
 	}
 }
 
-// KeepTrue clears bit i of the bitmap unless values[i] is true.
-func KeepTrue(bitmap []uint64, values []bool) {
-	KeepRange(bitmap, unsafe.Slice((*uint8)(unsafe.Pointer(unsafe.SliceData(values))), len(values)), 1, 0)
+// KeepEqual clears bit i of the bitmap unless values[i] is the wanted one.
+func KeepEqual(bitmap []uint64, values []bool, wanted bool) {
+	bytes := unsafe.Slice((*uint8)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
+	KeepRange(bitmap, bytes, *(*uint8)(unsafe.Pointer(&wanted)), 0)
 }
 
 // Fill sets the first n bits of a bitmap that has just enough words for them, and clears the rest.

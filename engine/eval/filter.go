@@ -90,9 +90,12 @@ func (m *Marks) Drop(bitmap []uint64) {
 
 // KeepTrue unmarks the rows where a flat BOOLEAN vector is false or NULL.
 func (m *Marks) KeepTrue(truth *vector.Vector) {
-	simd.KeepTrue(m.Bits, vector.Values[bool](truth)[:m.rows])
+	m.KeepEqual(vector.Values[bool](truth), true)
 	m.Keep(truth.Validity())
 }
+
+// KeepEqual unmarks the rows whose flag is not the wanted one.
+func (m *Marks) KeepEqual(flags []bool, wanted bool) { simd.KeepEqual(m.Bits, flags[:m.rows], wanted) }
 
 // Selection returns base plus each marked row. It is good until the next call.
 func (m *Marks) Selection(base int) vector.Selection {

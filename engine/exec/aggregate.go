@@ -1,0 +1,237 @@
+package exec
+
+import (
+	"slices"
+
+	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/fn"
+	"lakescript/engine/plan"
+)
+
+// aggregate lets each worker group its own rows. A group that an earlier worker has too is then merged
+// into that one's, so no group is ever inserted twice, and each worker's remaining groups are one part.
+type aggregate struct {
+	node   *plan.Aggregate
+	feed   feed[*aggregator]
+	claims claims
+}
+
+func (p *program) newAggregate(node *plan.Aggregate) operator {
+	a := &aggregate{node: node}
+	a.feed.program, a.feed.input = p, p.build(node.Input)
+	a.feed.serial = slices.ContainsFunc(node.Calls, func(call *plan.AggregateCall) bool { return call.Func.Ordered })
+	a.feed.newSink = func(batch *eval.Batch) *aggregator { return p.newAggregator(node, batch) }
+	return a
+}
+
+// aggregator is one worker's groups.
+type aggregator struct {
+	batch  *eval.Batch
+	keys   *eval.List
+	groups *grouping
+	calls  []*aggregation
+}
+
+// aggregation is one worker's state of one call.
+type aggregation struct {
+	fn.Accumulator
+	filter *eval.Filter
+	passed *eval.Subset
+	// args are the call's arguments. Under DISTINCT the keys come first, and the rows go to distinct
+	// until all are known.
+	args     *eval.List
+	distinct *grouping
+	numbers  []int32
+}
+
+func (p *program) newAggregator(node *plan.Aggregate, batch *eval.Batch) *aggregator {
+	a := &aggregator{batch: batch, keys: p.compiler.CompileList(node.Keys, batch), groups: newGrouping(node.Keys)}
+	for _, call := range node.Calls {
+		state, args, rows := &aggregation{Accumulator: call.Func.NewAccumulator(p.Env)}, call.Args, batch
+		if call.Filter != nil {
+			state.filter, state.passed = p.compiler.CompileFilter(call.Filter, batch), eval.NewSubset(batch)
+			rows = &state.passed.Batch
+		}
+		if call.Distinct {
+			args = slices.Concat(node.Keys, args)
+			state.distinct = newGrouping(args)
+		}
+		state.args = p.compiler.CompileList(args, rows)
+		a.calls = append(a.calls, state)
+	}
+	return a
+}
+
+func (a *aggregator) begin(rows int) {
+	a.groups.reset(rows)
+	for _, call := range a.calls {
+		call.Reset()
+		call.Grow(a.groups.count)
+		if call.distinct != nil {
+			call.distinct.reset(rows)
+		}
+	}
+}
+
+func (a *aggregator) take(int) error {
+	keys, err := a.keys.Eval()
+	if err != nil {
+		return err
+	}
+	numbers := a.groups.add(keys, a.batch.Rows)
+	for _, call := range a.calls {
+		call.Grow(a.groups.count)
+		if err := call.take(numbers, a.batch.Rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *aggregation) take(numbers []int32, rows int) error {
+	if c.filter != nil {
+		passed, err := c.filter.Select()
+		if rows = passed.Len; rows == 0 || err != nil {
+			return err
+		}
+		if c.passed.Choose(passed); numbers != nil {
+			numbers = vector.Pick(numbers).Compose(passed, &c.numbers).Picked
+		}
+	}
+	if c.distinct != nil {
+		args, err := c.args.Eval()
+		if err == nil {
+			c.distinct.add(args, rows)
+		}
+		return err
+	}
+	args, err := c.args.EvalFlat()
+	if err != nil {
+		return err
+	}
+	return c.Update(args, numbers, rows)
+}
+
+func (a *aggregate) open() (size extent, err error) {
+	if err = a.feed.run(); err != nil {
+		return size, err
+	}
+	for i, call := range a.node.Calls {
+		if call.Distinct {
+			if err = a.finishDistinct(i); err != nil {
+				return size, err
+			}
+		}
+	}
+	if err = a.merge(); err != nil {
+		return size, err
+	}
+	for _, worker := range a.feed.sinks {
+		size.rows += worker.groups.count
+	}
+	size.parts = len(a.feed.sinks)
+	a.claims.reset(size.parts)
+	return size, nil
+}
+
+// finishDistinct gives each distinct row of a call to the accumulator of the first worker that saw it.
+func (a *aggregate) finishDistinct(index int) error {
+	workers, env, keys := a.feed.sinks, a.feed.program.Env, len(a.node.Keys)
+	if err := a.findRepeats(func(w *aggregator) *grouping { return w.calls[index].distinct }); err != nil {
+		return err
+	}
+	return parallel.Do(len(workers), func(w int) error {
+		call := workers[w].calls[index]
+		return call.distinct.eachBatch(env, func(values []*vector.Vector, rows int) error {
+			return call.Update(values[keys:], workers[w].groups.add(values[:keys], rows), rows)
+		})
+	})
+}
+
+func (a *aggregate) findRepeats(of func(*aggregator) *grouping) error {
+	if len(a.feed.sinks) == 1 {
+		return nil
+	}
+	groupings := make([]*grouping, len(a.feed.sinks))
+	for w, worker := range a.feed.sinks {
+		groupings[w] = of(worker)
+	}
+	return findRepeats(a.feed.program.Env, groupings)
+}
+
+func (a *aggregate) merge() error {
+	workers := a.feed.sinks
+	if len(workers) == 1 {
+		return nil
+	}
+	if err := a.findRepeats(func(w *aggregator) *grouping { return w.groups }); err != nil {
+		return err
+	}
+	return parallel.For(len(a.node.Calls), func(c int) error {
+		for _, worker := range workers {
+			for _, repeats := range worker.groups.repeats {
+				if err := workers[repeats.worker].calls[c].Merge(worker.calls[c].Accumulator, repeats.mine, repeats.theirs); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (a *aggregate) newStream() stream {
+	columns := a.node.Columns()
+	s := &aggregateStream{aggregate: a, values: vectorsFor(plan.Refs(columns))}
+	setAll(s.whole.DefineAll(columns), s.values)
+	s.out = eval.NewSubset(&s.whole)
+	return s
+}
+
+type aggregateStream struct {
+	aggregate *aggregate
+	whole     eval.Batch
+	out       *eval.Subset
+	values    []*vector.Vector
+	marks     eval.Marks
+	worker    *aggregator
+	part, at  int
+}
+
+func (s *aggregateStream) batch() *eval.Batch { return &s.out.Batch }
+
+func (s *aggregateStream) start() { s.worker = nil }
+
+func (s *aggregateStream) next() (int, error) {
+	for {
+		if s.worker == nil || s.at >= s.worker.groups.count {
+			if s.part = s.aggregate.claims.claim(); s.part == finished {
+				return finished, nil
+			}
+			s.worker, s.at = s.aggregate.feed.sinks[s.part], 0
+			continue
+		}
+		groups, first := s.worker.groups, s.at
+		n := min(vector.BatchRows, groups.count-first)
+		s.at += n
+		if s.out.Choose(groups.remaining(&s.marks, first, n)); s.out.Rows > 0 {
+			return s.part, s.compute(first, n)
+		}
+	}
+}
+
+func (s *aggregateStream) compute(first, n int) error {
+	keys := s.worker.groups.keys
+	for i, key := range keys {
+		s.values[i].Gather(key, vector.Span(first, n))
+	}
+	for i, call := range s.worker.calls {
+		out := s.values[len(keys)+i]
+		out.Reset(n)
+		if err := call.Result(first, out); err != nil {
+			return err
+		}
+	}
+	return s.aggregate.feed.program.Env.Check()
+}

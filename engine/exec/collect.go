@@ -1,0 +1,161 @@
+package exec
+
+import (
+	"cmp"
+	"slices"
+
+	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/plan"
+)
+
+// collection evaluates expressions over all rows of an operator and keeps the values, in order.
+type collection struct {
+	feed[*collector]
+	exprs   []*plan.Expr
+	maxRows int
+	pieces  []piece
+	chunks  []vector.Chunk
+	joined  []*vector.Vector
+}
+
+// piece is consecutive rows of one part.
+type piece struct {
+	vector.Chunk
+	part int
+}
+
+// pieceRows bounds a piece, so that growing one never copies much.
+const pieceRows = 1 << 15
+
+type collector struct {
+	of     *collection
+	batch  *eval.Batch
+	values *eval.List
+	pieces []piece // those past its length are spares from earlier runs
+	rows   int
+}
+
+func (p *program) newCollection(input operator, exprs []*plan.Expr) *collection {
+	c := &collection{exprs: exprs}
+	c.program, c.input = p, input
+	c.newSink = func(batch *eval.Batch) *collector {
+		return &collector{of: c, batch: batch, values: p.compiler.CompileList(exprs, batch)}
+	}
+	return c
+}
+
+func (c *collector) begin(int) { c.pieces, c.rows = c.pieces[:0], 0 }
+
+func (c *collector) take(part int) error {
+	wanted := c.batch.Rows
+	if limit := c.of.maxRows; limit >= 0 {
+		wanted = min(wanted, limit-c.rows)
+	}
+	if c.rows += c.batch.Rows; wanted <= 0 {
+		return nil
+	}
+	values, err := c.values.Eval()
+	if err != nil {
+		return err
+	}
+	piece := c.pieceFor(part)
+	appendAll(piece.Columns, values, vector.First(wanted))
+	piece.Rows += wanted
+	return nil
+}
+
+func (c *collector) pieceFor(part int) *piece {
+	n, expected := len(c.pieces), 0
+	if n > 0 {
+		last := &c.pieces[n-1]
+		if last.Rows < pieceRows && (last.part == part || len(c.of.sinks) == 1) {
+			return last
+		}
+		expected = last.Rows + last.Rows/16
+	}
+	c.pieces = slices.Grow(c.pieces, 1)[:n+1]
+	next := &c.pieces[n]
+	if next.Columns == nil {
+		next.Columns = vectorsFor(c.of.exprs)
+	}
+	for _, column := range next.Columns {
+		column.Reset(0)
+		column.Reserve(expected)
+	}
+	next.Rows, next.part = 0, part
+	return next
+}
+
+// collect runs the input and returns its first maxRows rows, or all if that is negative, and the count
+// of all. They are good until the next run.
+func (c *collection) collect(maxRows int) (chunks []vector.Chunk, total int, err error) {
+	c.maxRows = maxRows
+	if err := c.run(); err != nil {
+		return nil, 0, err
+	}
+	c.pieces, c.chunks = c.pieces[:0], c.chunks[:0]
+	for _, sink := range c.sinks {
+		c.pieces, total = append(c.pieces, sink.pieces...), total+sink.rows
+	}
+	if len(c.sinks) > 1 {
+		slices.SortStableFunc(c.pieces, func(a, b piece) int { return cmp.Compare(a.part, b.part) })
+	}
+	if maxRows < 0 {
+		maxRows = total
+	}
+	for _, piece := range c.pieces {
+		if piece.Rows > maxRows {
+			piece.Rows = maxRows
+			for _, column := range piece.Columns {
+				column.Resize(maxRows)
+			}
+		}
+		if piece.Rows > 0 {
+			c.chunks, maxRows = append(c.chunks, piece.Chunk), maxRows-piece.Rows
+		}
+	}
+	if total > largeRun {
+		c.program.markLarge()
+	}
+	return c.chunks, total, nil
+}
+
+// giveAway is collect for rows that outlive the next run.
+func (c *collection) giveAway(maxRows int) ([]vector.Chunk, int64, error) {
+	chunks, total, err := c.collect(maxRows)
+	c.forget()
+	return chunks, int64(total), err
+}
+
+func (c *collection) forget() {
+	c.chunks = nil
+	clear(c.pieces)
+	for _, sink := range c.sinks {
+		clear(sink.pieces)
+	}
+}
+
+// collectWhole is collect for all rows in one chunk.
+func (c *collection) collectWhole() (vector.Chunk, error) {
+	chunks, total, err := c.collect(-1)
+	if err != nil || len(chunks) == 1 {
+		return append(chunks, vector.Chunk{})[0], err
+	}
+	if c.joined == nil {
+		c.joined = vectorsFor(c.exprs)
+	}
+	resetAll(c.joined)
+	if total > 0 {
+		err = parallel.For(len(c.joined), func(i int) error {
+			c.joined[i].Reserve(total + 1) // a join adds a row of NULLs
+			for _, chunk := range chunks {
+				c.joined[i].Append(chunk.Columns[i], vector.First(chunk.Rows))
+			}
+			return c.program.Env.Check()
+		})
+		c.forget()
+	}
+	return vector.Chunk{Columns: c.joined, Rows: total}, err
+}

@@ -1,0 +1,149 @@
+package exec
+
+import (
+	"lakescript/arrowtable/hash"
+	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/fn"
+	"lakescript/engine/plan"
+)
+
+// grouping numbers the distinct values of some keys and keeps them. Without keys it has one group.
+type grouping struct {
+	table   *hash.Table
+	scratch hash.Scratch
+	keys    []*vector.Vector
+	count   int
+
+	repeats  []repeats
+	repeated []uint64 // a bit for each group that is among repeats; empty if none is
+}
+
+// repeats are groups that an earlier worker has too, with their numbers on both sides.
+type repeats struct {
+	worker       int
+	mine, theirs []int32
+}
+
+func newGrouping(keys []*plan.Expr) *grouping {
+	if len(keys) == 0 {
+		return &grouping{}
+	}
+	return &grouping{table: hash.NewTable(typesOf(keys), true), keys: vectorsFor(keys)}
+}
+
+func (g *grouping) reset(rows int) {
+	g.count, g.repeats, g.repeated = 1, nil, g.repeated[:0]
+	if g.table != nil {
+		g.count = 0
+		g.table.Reset(rows)
+		resetAll(g.keys)
+	}
+}
+
+// add returns the number of each row's group, or nil if there are no keys.
+func (g *grouping) add(keys []*vector.Vector, rows int) []int32 {
+	if g.table == nil {
+		return nil
+	}
+	numbers := g.table.Insert(&g.scratch, keys, rows)
+	if added := g.scratch.Added; len(added) == rows {
+		appendAll(g.keys, keys, vector.First(rows))
+	} else if len(added) > 0 {
+		appendAll(g.keys, keys, vector.Pick(added))
+	}
+	g.count = g.table.Len()
+	return numbers
+}
+
+// remaining returns those of n groups that no earlier worker has, counted from first, a multiple of 64.
+func (g *grouping) remaining(marks *eval.Marks, first, n int) vector.Selection {
+	if len(g.repeated) == 0 {
+		return vector.First(n)
+	}
+	marks.All(n)
+	marks.Drop(g.repeated[first/64:])
+	return marks.Selection(0)
+}
+
+// eachBatch visits the keys of the remaining groups.
+func (g *grouping) eachBatch(env *fn.Env, visit func(keys []*vector.Vector, rows int) error) error {
+	var marks eval.Marks
+	var composed []int32
+	views := make([]*vector.Vector, len(g.keys))
+	for i, key := range g.keys {
+		views[i] = vector.New(key.Type, 0)
+	}
+	for first := 0; first < g.count; first += vector.BatchRows {
+		n := min(vector.BatchRows, g.count-first)
+		rows := vector.Span(first, n).Compose(g.remaining(&marks, first, n), &composed)
+		if rows.Len == 0 {
+			continue
+		}
+		for i, key := range g.keys {
+			views[i].Gather(key, rows)
+		}
+		if err := visit(views, rows.Len); err != nil {
+			return err
+		}
+		if err := env.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findRepeats looks each worker's groups up in the tables of the workers before it, on all cores.
+func findRepeats(env *fn.Env, groupings []*grouping) error {
+	const taskRows = 16 * vector.BatchRows
+	type task struct {
+		worker, first int
+		found         []repeats
+	}
+	var tasks []task
+	for w, g := range groupings[1:] {
+		g.repeated = vector.Grown(g.repeated[:0], vector.Words(g.count))
+		for first := 0; first < g.count; first += taskRows {
+			tasks = append(tasks, task{worker: w + 1, first: first})
+		}
+	}
+	err := parallel.For(len(tasks), func(i int) error {
+		t := &tasks[i]
+		g := groupings[t.worker]
+		t.found = g.lookUpIn(groupings[:t.worker], vector.Span(t.first, min(taskRows, g.count-t.first)))
+		return env.Check()
+	})
+	for _, t := range tasks {
+		groupings[t.worker].repeats = append(groupings[t.worker].repeats, t.found...)
+	}
+	return err
+}
+
+func (g *grouping) lookUpIn(earlier []*grouping, groups vector.Selection) (all []repeats) {
+	if g.table == nil {
+		g.repeated[0] = 1
+		return []repeats{{0, []int32{0}, []int32{0}}}
+	}
+	var scratch hash.Scratch
+	var open []int32
+	for w, other := range earlier {
+		found := repeats{worker: w}
+		for start := 0; start < groups.Len; start += vector.BatchRows {
+			batch := groups.Part(start, min(vector.BatchRows, groups.Len-start))
+			for i, number := range other.table.FindRows(&scratch, g.keys, batch) {
+				if mine := int32(batch.Row(i)); number >= 0 {
+					found.mine, found.theirs = append(found.mine, mine), append(found.theirs, number)
+					g.repeated[mine/64] |= 1 << (mine & 63)
+				} else if w+1 < len(earlier) {
+					open = append(open, mine)
+				}
+			}
+		}
+		if len(found.mine) > 0 {
+			all = append(all, found)
+		}
+		groups, open = vector.Pick(open), nil
+	}
+	return all
+}

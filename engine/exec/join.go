@@ -1,0 +1,175 @@
+package exec
+
+import (
+	"slices"
+	"sync"
+
+	"lakescript/arrowtable/hash"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/plan"
+)
+
+// join hashes its right input and streams the left one past it, keeping the left's order. Without keys,
+// every right row is a candidate for every left row.
+type join struct {
+	program *program
+	node    *plan.Join
+	left    operator
+	right   *collection // the right input's columns, then those keys that are not among them
+	keyAt   []int
+	filters []*keyFilter
+
+	built   vector.Chunk // has one more row, of NULLs, if unmatched left rows are kept
+	keys    []*vector.Vector
+	table   *hash.Table
+	scratch hash.Scratch
+	ints    []int64
+	hasNull bool // some right key is NULL
+	// The right rows with key number k are rows[starts[k]:starts[k+1]]. If unique, just row k is.
+	starts, rows, numbers []int32
+	unique                bool
+
+	leftParts int
+	mutex     sync.Mutex
+	probing   int    // streams that have not run out of left rows
+	matched   []bool // for each right row, what the finished streams saw
+}
+
+func (p *program) newJoin(node *plan.Join) operator {
+	if node.Lateral {
+		return &lateral{p, node, p.build(node.Left)}
+	}
+	j := &join{program: p, node: node, left: p.build(node.Left), keys: make([]*vector.Vector, len(node.Keys))}
+	exprs := plan.Refs(node.Right.Columns())
+	var keys []*plan.Expr
+	for i, key := range node.Keys {
+		at := slices.IndexFunc(exprs, key.Right.Equal)
+		if at < 0 {
+			at, exprs = len(exprs), append(exprs, key.Right)
+		}
+		j.keyAt, keys = append(j.keyAt, at), append(keys, key.Right)
+		if p.Optimize && !j.keepsUnmatchedLeft() && !key.NullsEqual && key.Left.Op == plan.OpColumn {
+			j.filters = p.addKeyFilters(j.filters, node.Left, key.Left.Column, i)
+		}
+	}
+	j.right = p.newCollection(p.build(node.Right), exprs)
+	if len(keys) > 0 {
+		j.table = hash.NewTable(typesOf(keys), slices.ContainsFunc(node.Keys, func(k plan.JoinKey) bool { return k.NullsEqual }))
+	}
+	return j
+}
+
+func (j *join) padsRight() bool {
+	return j.node.Kind == plan.LeftJoin || j.node.Kind == plan.FullJoin || j.node.Kind == plan.SingleJoin
+}
+
+func (j *join) keepsUnmatchedLeft() bool {
+	return j.padsRight() || j.node.Kind == plan.AntiJoin || j.node.Kind == plan.MarkJoin
+}
+
+// givesLeftRows reports whether the output is left rows alone, each at most once.
+func (j *join) givesLeftRows() bool {
+	return j.node.Kind == plan.SemiJoin || j.node.Kind == plan.AntiJoin || j.node.Kind == plan.MarkJoin
+}
+
+func (j *join) givesRightRows() bool {
+	return j.node.Kind == plan.RightSemiJoin || j.node.Kind == plan.RightAntiJoin
+}
+
+// tracksRight reports whether a last part has right rows, chosen by whether they found a match.
+func (j *join) tracksRight() bool {
+	return j.node.Kind == plan.RightJoin || j.node.Kind == plan.FullJoin || j.givesRightRows()
+}
+
+func (j *join) open() (size extent, err error) {
+	if j.built, err = j.right.collectWhole(); err != nil {
+		return size, err
+	}
+	for i, at := range j.keyAt {
+		j.keys[i] = j.built.Columns[at]
+	}
+	if j.probing, j.leftParts = 0, finished; j.built.Rows == 0 && !j.keepsUnmatchedLeft() {
+		return size, nil
+	}
+	for _, filter := range j.filters {
+		filter.update(j.keys[filter.position], &j.ints)
+	}
+	if size, err = j.left.open(); err != nil {
+		return size, err
+	}
+	if err = j.hashRight(size.rows); err != nil {
+		return size, err
+	}
+	if j.padsRight() {
+		for _, column := range j.built.Columns {
+			column.AppendNulls(1)
+		}
+	}
+	if j.leftParts = size.parts; j.tracksRight() {
+		j.matched = vector.Grown(j.matched[:0], j.built.Rows)
+		size.parts++
+	}
+	if j.table == nil { // the work is the product of the sides, and is worth sharing sooner
+		size.rows = min(size.rows, largeRun) * max(1, j.built.Rows)
+	}
+	return size, nil
+}
+
+func (j *join) hashRight(lookups int) error {
+	rows := j.built.Rows
+	if j.table == nil {
+		j.unique, j.starts = rows == 1, append(j.starts[:0], 0, int32(rows))
+		j.rows = vector.First(rows).List(&j.rows)
+		return nil
+	}
+	j.table.Reset(rows)
+	low, high := int64(1), int64(0)
+	if len(j.keys) == 1 && j.keys[0].Layout().IsInteger() {
+		low, high = hash.Bounds(j.keys[0].Ints(&j.ints), j.keys[0])
+	}
+	j.table.Reserve(rows, low, high, lookups)
+	numbers := vector.Sized(&j.numbers, rows)
+	for start := 0; start < rows; start += vector.BatchRows {
+		if err := j.program.Env.Check(); err != nil {
+			return err
+		}
+		copy(numbers[start:], j.table.InsertRows(&j.scratch, j.keys, vector.Span(start, min(vector.BatchRows, rows-start))))
+	}
+	j.hasNull = j.node.NullAware && slices.Min(append(numbers[:rows:rows], 0)) < 0
+	if j.unique = j.table.Len() == rows; !j.unique && (!j.givesLeftRows() || j.node.Condition != nil) {
+		j.listRowsByKey(numbers)
+	}
+	return nil
+}
+
+// listRowsByKey is a counting sort.
+func (j *join) listRowsByKey(numbers []int32) {
+	j.starts = vector.Grown(j.starts[:0], j.table.Len()+2)
+	ends := j.starts
+	for _, number := range numbers {
+		if number >= 0 {
+			ends[number+2]++
+		}
+	}
+	for k := 2; k < len(ends); k++ {
+		ends[k] += ends[k-1]
+	}
+	rows := vector.Sized(&j.rows, len(numbers))
+	for row, number := range numbers {
+		if number >= 0 {
+			rows[ends[number+1]] = int32(row)
+			ends[number+1]++
+		}
+	}
+}
+
+// finishProbing adds a stream's matches, and reports whether it was the last stream.
+func (j *join) finishProbing(matched []bool) bool {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	for row, seen := range matched {
+		j.matched[row] = j.matched[row] || seen
+	}
+	j.probing--
+	return j.probing == 0
+}

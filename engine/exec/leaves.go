@@ -1,0 +1,212 @@
+package exec
+
+import (
+	"math"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+)
+
+// values computes the rows of a VALUES list.
+type values struct {
+	stored
+	node     *plan.Values
+	computed []*eval.Scalar // for each cell that is no literal, in order
+	vectors  []*vector.Vector
+}
+
+func (p *program) newValues(node *plan.Values) operator {
+	v := &values{node: node, vectors: vectorsFor(plan.Refs(node.Output))}
+	v.program, v.columns = p, node.Output
+	for _, row := range node.Rows {
+		for _, cell := range row {
+			if cell.Op != plan.OpLiteral {
+				v.computed = append(v.computed, p.compiler.CompileScalar(cell))
+			}
+		}
+	}
+	return v
+}
+
+func (v *values) open() (extent, error) {
+	for _, column := range v.vectors {
+		column.Reset(len(v.node.Rows))
+	}
+	computed := v.computed
+	for r, row := range v.node.Rows {
+		for c, cell := range row {
+			value := cell.Value
+			if cell.Op != plan.OpLiteral {
+				if err := computed[0].Run(); err != nil {
+					return extent{}, err
+				}
+				value, computed = computed[0].Result, computed[1:]
+			}
+			v.vectors[c].Set(r, value, 0)
+		}
+	}
+	v.clear()
+	v.add(v.vectors, vector.First(len(v.node.Rows)))
+	return v.ready()
+}
+
+// counter is range().
+type counter struct {
+	program     *program
+	node        *plan.Range
+	bounds      [3]*eval.Scalar
+	first, step int64
+	rows        int
+	partRows    int
+	claims      claims
+}
+
+func (p *program) newRange(node *plan.Range) operator {
+	compile := p.compiler.CompileScalar
+	return &counter{program: p, node: node, bounds: [3]*eval.Scalar{compile(node.Start), compile(node.End), compile(node.Step)}}
+}
+
+func (c *counter) open() (extent, error) {
+	var bounds [3]int64
+	for i, bound := range c.bounds {
+		if err := bound.Run(); err != nil {
+			return extent{}, err
+		}
+		if bound.Result.IsNull(0) {
+			return extent{}, sqlerr.UnexpectedNull.New("argument of `range`").At(c.node.End.Span)
+		}
+		bounds[i] = bound.Result.Int(0)
+	}
+	if c.first, c.step = bounds[0], bounds[2]; c.step == 0 {
+		return extent{}, sqlerr.InvalidParameterValue.New("step", "range", "it is 0").At(c.node.Step.Span)
+	}
+	c.rows = int(min(plan.RangeLength(c.first, bounds[1], c.step), math.MaxInt64/2))
+	c.partRows = partBatches(c.rows, c.program) * c.program.BatchRows
+	c.claims.reset((c.rows + c.partRows - 1) / c.partRows)
+	return extent{c.claims.parts, c.rows}, nil
+}
+
+// partBatches chooses the size of the parts of a source. A large one has parts of a whole row group,
+// which a write can store as they come.
+func partBatches(rows int, p *program) int {
+	if rows >= 16*p.Workers*morselBatches*p.BatchRows {
+		return 4 * morselBatches
+	}
+	return morselBatches
+}
+
+func (c *counter) newStream() stream {
+	s := &counterStream{counter: c, values: vector.New(types.BigInt, 0)}
+	s.out.Define(c.node.Output).Set(s.values)
+	return s
+}
+
+type counterStream struct {
+	output
+	counter       *counter
+	values        *vector.Vector
+	part, at, end int
+}
+
+func (s *counterStream) start() { s.at, s.end = 0, 0 }
+
+func (s *counterStream) next() (int, error) {
+	c := s.counter
+	if s.at == s.end {
+		if s.part = c.claims.claim(); s.part == finished {
+			return finished, nil
+		}
+		s.at, s.end = s.part*c.partRows, min((s.part+1)*c.partRows, c.rows)
+	}
+	n := min(c.program.BatchRows, s.end-s.at)
+	s.values.Reset(n)
+	values, x, step := vector.Values[int64](s.values), c.first+int64(s.at)*c.step, c.step
+	for i := range values {
+		values[i], x = x, x+step
+	}
+	s.at += n
+	s.out.Begin(n)
+	return s.part, c.program.Env.Check()
+}
+
+// read streams a source that lies outside the tables.
+type read struct {
+	program *program
+	node    *plan.Read
+	ranges  []*rangeTerm
+	reading plan.Reading
+	claims  claims
+}
+
+func (p *program) newRead(node *plan.Read, condition *plan.Expr) operator {
+	r := &read{program: p, node: node}
+	for _, term := range condition.Terms(plan.OpAnd) {
+		if comparison, ok := p.asComparison(term, node.Output); ok && comparison.isRange() {
+			r.ranges = append(r.ranges, p.newRangeTerm(comparison))
+		}
+	}
+	return r
+}
+
+func (r *read) open() (size extent, err error) {
+	var bounds []plan.FieldBound
+	for _, term := range r.ranges {
+		test, err := term.test()
+		if err != nil {
+			return size, err
+		}
+		bounds = append(bounds, plan.FieldBound{Ordinal: r.node.Ordinals[test.column], Min: test.low, Max: test.high})
+	}
+	reading, err := r.node.Source.Open(r.program.Env, r.node.Ordinals, bounds)
+	if err != nil {
+		return size, err
+	}
+	r.reading = reading
+	r.program.closeLater(reading.Close)
+	r.claims.reset(reading.Parts())
+	return extent{reading.Parts(), int(r.node.Source.EstimateRows())}, nil
+}
+
+func (r *read) newStream() stream {
+	s := &readStream{read: r}
+	s.wire(r.node.Output, r.program.BatchRows)
+	return s
+}
+
+type readStream struct {
+	slicer
+	read   *read
+	reader plan.PartReader
+	part   int
+}
+
+func (s *readStream) start() {
+	s.slicer.start()
+	s.reader, s.part = s.read.reading.NewReader(), finished
+}
+
+func (s *readStream) next() (int, error) {
+	for !s.advance() {
+		if s.part == finished {
+			if s.part = s.read.claims.claim(); s.part == finished {
+				return finished, nil
+			}
+			if err := s.reader.Start(s.part); err != nil {
+				return finished, err
+			}
+		}
+		chunk, err := s.reader.Next()
+		if err != nil {
+			return finished, err
+		}
+		if s.rest = vector.First(chunk.Rows); chunk.Rows == 0 {
+			s.part = finished
+		} else {
+			setAll(s.slots, chunk.Columns)
+		}
+	}
+	return s.part, s.read.program.Env.Check()
+}

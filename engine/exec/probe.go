@@ -1,0 +1,304 @@
+package exec
+
+import (
+	"lakescript/arrowtable/hash"
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+)
+
+// probe is the stream of a join.
+type probe struct {
+	output
+	join                *join
+	left                stream
+	keys                *eval.List
+	condition           *eval.Filter // over the batch itself, while it holds candidate pairs
+	built               eval.Batch
+	builtSlots          []*eval.Slot
+	leftLink, rightLink *eval.Link
+	mark                *vector.Vector
+	scratch             hash.Scratch
+
+	state     probeState
+	part      int
+	keyValues []*vector.Vector
+	numbers   []int32 // of each left row's key, or negative
+	row       int     // the first left row whose candidates have not all been paired
+	taken     int32   // how many of them have
+	settled   int     // the first left row that may yet need padding
+
+	leftRows, rightRows       []int32 // the current pairs
+	paddedLeft, paddedRight   []int32
+	leftMatched, rightMatched []bool
+	zeros                     []int32
+	marks                     eval.Marks
+	tail                      vector.Selection
+}
+
+type probeState uint8
+
+const (
+	pullingLeft probeState = iota
+	givingTail
+	probeDone
+)
+
+func (j *join) newStream() stream {
+	p := &probe{join: j, left: j.left.newStream()}
+	compiler := &j.program.compiler
+	p.builtSlots = p.built.DefineAll(j.node.Right.Columns())
+	p.leftLink, p.rightLink = p.out.Link(p.left.batch()), p.out.Link(&p.built)
+	var keys []*plan.Expr
+	for _, key := range j.node.Keys {
+		keys = append(keys, key.Left)
+	}
+	p.keys = compiler.CompileList(keys, p.left.batch())
+	if j.node.Condition != nil {
+		p.condition = compiler.CompileFilter(j.node.Condition, &p.out)
+	}
+	if j.node.Kind == plan.MarkJoin {
+		p.mark = vector.New(types.Boolean, 0)
+		p.out.Define(j.node.Mark).Set(p.mark)
+	}
+	return p
+}
+
+func (p *probe) start() {
+	j := p.join
+	if p.state = probeDone; j.leftParts == finished {
+		return
+	}
+	p.left.start()
+	setAll(p.builtSlots, j.built.Columns)
+	p.state, p.numbers, p.row, p.leftLink.Absent = pullingLeft, nil, 0, false
+	if j.tracksRight() {
+		p.rightMatched = vector.Grown(p.rightMatched[:0], j.built.Rows)
+		j.probing++
+	}
+}
+
+func (p *probe) next() (int, error) {
+	for p.state == pullingLeft {
+		if err := p.join.program.Env.Check(); err != nil {
+			return finished, err
+		}
+		if p.row == len(p.numbers) {
+			if err := p.pullLeft(); err != nil {
+				return finished, err
+			}
+			continue
+		}
+		if err := p.advance(); p.out.Rows > 0 || err != nil {
+			return p.part, err
+		}
+	}
+	if p.state == probeDone || p.tail.Len == 0 {
+		return finished, nil
+	}
+	n := min(p.tail.Len, p.join.program.BatchRows)
+	p.out.Begin(n)
+	p.leftLink.Absent, p.rightLink.Rows, p.tail = true, p.tail.Part(0, n), p.tail.Part(n, p.tail.Len-n)
+	return p.join.leftParts, nil
+}
+
+func (p *probe) pullLeft() (err error) {
+	j := p.join
+	if p.part, err = p.left.next(); err != nil {
+		return err
+	}
+	if p.part == finished {
+		p.finish()
+		return nil
+	}
+	rows := p.left.batch().Rows
+	p.row, p.taken, p.settled = 0, 0, 0
+	if j.keepsUnmatchedLeft() || j.givesLeftRows() {
+		p.leftMatched = vector.Grown(p.leftMatched[:0], rows)
+	}
+	if j.table == nil {
+		p.zeros = vector.Grown(p.zeros[:0], rows)
+		p.numbers = p.zeros
+		return nil
+	}
+	if p.keyValues, err = p.keys.Eval(); err != nil {
+		return err
+	}
+	p.numbers = j.table.Find(&p.scratch, p.keyValues, rows)
+	p.dropNullKeys()
+	return nil
+}
+
+// dropNullKeys corrects a table that takes NULLs for equal on behalf of only some of the keys.
+func (p *probe) dropNullKeys() {
+	for k, key := range p.join.node.Keys {
+		if key.NullsEqual || !p.join.table.NullsEqual() {
+			continue
+		}
+		for i := range p.numbers {
+			if values, row := p.keyValues[k].Locate(i); values.IsNull(row) {
+				p.numbers[i] = -1
+			}
+		}
+	}
+}
+
+func (p *probe) finish() {
+	j := p.join
+	if p.state = probeDone; !j.tracksRight() || !j.finishProbing(p.rightMatched) {
+		return
+	}
+	p.state, p.tail = givingTail, p.chooseRows(j.matched, j.node.Kind == plan.RightSemiJoin)
+}
+
+// chooseRows returns the rows whose flag has the wanted value.
+func (p *probe) chooseRows(flags []bool, wanted bool) vector.Selection {
+	p.marks.All(len(flags))
+	p.marks.KeepEqual(flags, wanted)
+	return p.marks.Selection(0)
+}
+
+// advance fills the batch from the current left rows, perhaps with none.
+func (p *probe) advance() error {
+	j := p.join
+	if j.givesLeftRows() && p.condition == nil {
+		for i, number := range p.numbers {
+			p.leftMatched[i] = number >= 0 && j.built.Rows > 0
+		}
+		p.row = len(p.numbers)
+		p.giveLeftRows()
+		return nil
+	}
+	p.pair()
+	if err := p.applyCondition(); err != nil {
+		return err
+	}
+	if j.tracksRight() {
+		for _, row := range p.rightRows {
+			p.rightMatched[row] = true
+		}
+	}
+	switch {
+	case j.padsRight():
+		return p.pad()
+	case j.givesRightRows():
+		p.out.Begin(0)
+	case j.givesLeftRows():
+		for _, row := range p.leftRows {
+			p.leftMatched[row] = true
+		}
+		if p.out.Begin(0); p.row == len(p.numbers) {
+			p.giveLeftRows()
+		}
+	}
+	return nil
+}
+
+// pair makes the batch the next pairs of rows whose keys are equal.
+func (p *probe) pair() {
+	j := p.join
+	room := max(j.program.BatchRows, len(p.numbers))
+	left, right, n := vector.Sized(&p.leftRows, room), vector.Sized(&p.rightRows, room), 0
+	if j.unique {
+		for i, number := range p.numbers {
+			left[n], right[n] = int32(i), number
+			n += vector.BoolToInt(number >= 0)
+		}
+		p.row = len(p.numbers)
+	}
+	for oneIsEnough := j.givesLeftRows(); p.row < len(p.numbers); p.row, p.taken = p.row+1, 0 {
+		number := p.numbers[p.row]
+		if number < 0 || oneIsEnough && p.leftMatched[p.row] {
+			continue
+		}
+		candidates := j.rows[j.starts[number]+p.taken : j.starts[number+1]]
+		fitting := min(len(candidates), room-n)
+		for _, row := range candidates[:fitting] {
+			left[n], right[n] = int32(p.row), row
+			n++
+		}
+		if fitting < len(candidates) {
+			p.taken += int32(fitting)
+			break
+		}
+	}
+	p.leftRows, p.rightRows = left[:n], right[:n]
+	p.show(p.leftRows, p.rightRows)
+}
+
+func (p *probe) show(left, right []int32) {
+	p.out.Begin(len(left))
+	p.leftLink.Rows, p.rightLink.Rows = vector.Pick(left), vector.Pick(right)
+	if p.join.unique && len(left) == len(p.numbers) {
+		p.leftLink.Rows = vector.First(len(left))
+	}
+}
+
+func (p *probe) applyCondition() error {
+	if p.condition == nil || p.out.Rows == 0 {
+		return nil
+	}
+	passed, err := p.condition.Select()
+	if err != nil || passed.Len == p.out.Rows {
+		return err
+	}
+	for i := range passed.Len {
+		pair := passed.Row(i)
+		p.leftRows[i], p.rightRows[i] = p.leftRows[pair], p.rightRows[pair]
+	}
+	p.leftRows, p.rightRows = p.leftRows[:passed.Len], p.rightRows[:passed.Len]
+	p.show(p.leftRows, p.rightRows)
+	return nil
+}
+
+// pad pairs each left row that has run out of candidates without a match with the row of NULLs, in order.
+func (p *probe) pad() error {
+	most, nulls := len(p.leftRows)+p.row-p.settled, int32(p.join.built.Rows)
+	left, right, n := vector.Sized(&p.paddedLeft, most), vector.Sized(&p.paddedRight, most), 0
+	padUpTo := func(end int) {
+		for ; p.settled < end; p.settled++ {
+			if !p.leftMatched[p.settled] {
+				left[n], right[n] = int32(p.settled), nulls
+				n++
+			}
+		}
+	}
+	for i, row := range p.leftRows {
+		if p.leftMatched[row] && p.join.node.Kind == plan.SingleJoin {
+			return sqlerr.ScalarSubqueryTooManyRows.New()
+		}
+		padUpTo(int(row))
+		p.leftMatched[row], left[n], right[n] = true, row, p.rightRows[i]
+		n++
+	}
+	padUpTo(p.row)
+	p.show(left[:n], right[:n])
+	return nil
+}
+
+func (p *probe) giveLeftRows() {
+	j := p.join
+	rows := vector.First(len(p.leftMatched))
+	if j.node.Kind != plan.MarkJoin {
+		rows = p.chooseRows(p.leftMatched, j.node.Kind == plan.SemiJoin)
+	} else {
+		p.fillMark()
+	}
+	p.out.Begin(rows.Len)
+	p.leftLink.Rows = rows
+}
+
+func (p *probe) fillMark() {
+	p.mark.Reset(len(p.leftMatched))
+	copy(vector.Values[bool](p.mark), p.leftMatched)
+	if !p.join.node.NullAware || p.join.built.Rows == 0 {
+		return
+	}
+	for i, matched := range p.leftMatched {
+		if values, row := p.keyValues[0].Locate(i); !matched && (p.join.hasNull || values.IsNull(row)) {
+			p.mark.SetNull(i)
+		}
+	}
+}

@@ -1,0 +1,258 @@
+// Package exec runs plans on all cores.
+//
+// A plan becomes a tree of operators, which hold what workers share, such as a join's hash table. Each
+// worker pulls batches through its own tree of streams, whose leaves claim parts of the input one
+// after another (morsel-driven parallelism, Leis et al. 2014). Small inputs stay on the caller's
+// goroutine. Both trees are kept, so running a plan again allocates nothing, but no rows are kept.
+package exec
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/plan"
+)
+
+type operator interface {
+	// open begins a run, and does the work that must end before the first row can flow.
+	open() (extent, error)
+	newStream() stream
+}
+
+// extent is the size of an operator's output in one run.
+type extent struct {
+	parts int // each is streamed by one worker, and their order is that of the rows
+	rows  int // of the source that the parts divide; filters and joins do not change it
+}
+
+type stream interface {
+	batch() *eval.Batch
+	// start readies the stream for a run. All streams of the run start before any is pulled.
+	start()
+	// next fills the batch with at least one row and returns its part, or else finished.
+	next() (part int, err error)
+}
+
+const finished = -1
+
+// output is embedded by a stream that makes its own batch.
+type output struct{ out eval.Batch }
+
+func (o *output) batch() *eval.Batch { return &o.out }
+
+// claims hands out the parts of a run.
+type claims struct {
+	taken atomic.Int64
+	parts int
+}
+
+func (c *claims) reset(parts int) {
+	c.parts = parts
+	c.taken.Store(0)
+}
+
+func (c *claims) claim() int {
+	if c.taken.Load() >= int64(c.parts) {
+		return finished
+	}
+	if part := int(c.taken.Add(1)) - 1; part < c.parts {
+		return part
+	}
+	return finished
+}
+
+// program is the state of one compiled plan. A subquery that runs again for each row has its own.
+type program struct {
+	*Executor
+	compiler eval.Compiler
+	parent   *program
+	run      uint64      // counts the runs, and so dates whatever is computed once in each
+	large    atomic.Bool // the run held enough rows that its buffers are not worth keeping
+	profile  *profile    // nil unless the run is being measured
+
+	scans  map[*plan.Scan]*scan
+	shared map[*plan.Shared]*sharedRows
+
+	mutex      sync.Mutex
+	invariants map[*plan.Expr]*invariant
+	closers    []func()
+}
+
+func (p *program) begin() { p.run++ }
+
+// end closes what the run opened, however it ended.
+func (p *program) end() {
+	for _, closer := range p.closers {
+		closer()
+	}
+	p.closers = p.closers[:0]
+}
+
+func (p *program) closeLater(closer func()) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.closers = append(p.closers, closer)
+}
+
+func (x *Executor) newProgram(parent *program) *program {
+	p := &program{Executor: x, parent: parent}
+	p.compiler = eval.Compiler{Env: x.Env, Subquery: p.subqueryKernel}
+	if parent != nil {
+		p.compiler.Outer, p.profile = parent.compiler.Outer, parent.profile
+	}
+	return p
+}
+
+func (p *program) build(node plan.Node) operator {
+	return p.profile.watch(node, p.newOperator(node))
+}
+
+func (p *program) newOperator(node plan.Node) operator {
+	switch n := node.(type) {
+	case *plan.Scan:
+		return p.newScan(n, nil)
+	case *plan.Read:
+		return p.newRead(n, nil)
+	case *plan.Values:
+		return p.newValues(n)
+	case *plan.Range:
+		return p.newRange(n)
+	case *plan.Filter:
+		return p.newFilter(n)
+	case *plan.Project:
+		return &project{p, n, p.build(n.Input)}
+	case *plan.Join:
+		return p.newJoin(n)
+	case *plan.Aggregate:
+		return p.newAggregate(n)
+	case *plan.Expand:
+		return &expand{p, n, p.build(n.Input)}
+	case *plan.Sort:
+		return p.newSort(n, -1)
+	case *plan.Limit:
+		return p.newLimit(n)
+	case *plan.Union:
+		return p.newUnion(n)
+	case *plan.Unnest:
+		return &unnest{p, n, p.build(n.Input)}
+	case *plan.With:
+		return p.newWith(n)
+	case *plan.SharedScan:
+		return p.newSharedScan(n)
+	case *plan.Recursive:
+		return p.newRecursive(n)
+	}
+	panic(fmt.Sprintf("exec: no operator for %T", node))
+}
+
+// feed pours an operator's rows into one sink for each worker.
+type feed[S sink] struct {
+	program *program
+	input   operator
+	newSink func(*eval.Batch) S
+	serial  bool // the rows must arrive in order
+
+	streams []stream
+	all     []S
+	sinks   []S // those of the current run
+	failed  atomic.Bool
+}
+
+type sink interface {
+	// begin empties the sink, which will get a share of about that many rows.
+	begin(rows int)
+	// take consumes the batch that the sink was made for.
+	take(part int) error
+}
+
+// largeRun is the number of rows above which making new buffers costs little beside filling them.
+const largeRun = 1 << 16
+
+func (f *feed[S]) run() error {
+	size, err := f.input.open()
+	if err != nil {
+		return err
+	}
+	workers := 1
+	if !f.serial && size.rows > 4*f.program.BatchRows {
+		workers = max(1, min(f.program.Workers, size.parts))
+	}
+	if size.rows > largeRun {
+		f.program.markLarge()
+	}
+	for len(f.streams) < workers {
+		s := f.input.newStream()
+		f.streams, f.all = append(f.streams, s), append(f.all, f.newSink(s.batch()))
+	}
+	f.sinks = f.all[:workers]
+	for worker, sink := range f.sinks {
+		f.streams[worker].start()
+		sink.begin(size.rows)
+	}
+	if workers == 1 {
+		return f.pour(0, nil)
+	}
+	return f.pourAll()
+}
+
+func (f *feed[S]) pourAll() error {
+	f.failed.Store(false)
+	return parallel.Do(len(f.sinks), func(worker int) error {
+		done := false
+		defer func() { f.failed.CompareAndSwap(false, !done) }()
+		err := f.pour(worker, &f.failed)
+		done = err == nil
+		return err
+	})
+}
+
+func (f *feed[S]) pour(worker int, stop *atomic.Bool) error {
+	source, sink := f.streams[worker], f.sinks[worker]
+	for stop == nil || !stop.Load() {
+		part, err := source.next()
+		if part == finished || err != nil {
+			return err
+		}
+		if err := sink.take(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *program) markLarge() {
+	for ; p != nil; p = p.parent {
+		p.large.Store(true)
+	}
+}
+
+// vectorsFor returns an empty vector for each expression.
+func vectorsFor(exprs []*plan.Expr) []*vector.Vector {
+	vectors := make([]*vector.Vector, len(exprs))
+	for i, e := range exprs {
+		vectors[i] = vector.New(e.Type, 0)
+	}
+	return vectors
+}
+
+func resetAll(vectors []*vector.Vector) {
+	for _, v := range vectors {
+		v.Reset(0)
+	}
+}
+
+func appendAll(to, from []*vector.Vector, rows vector.Selection) {
+	for i, v := range to {
+		v.Append(from[i], rows)
+	}
+}
+
+func setAll(slots []*eval.Slot, values []*vector.Vector) {
+	for i, slot := range slots {
+		slot.Set(values[i])
+	}
+}

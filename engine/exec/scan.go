@@ -1,0 +1,315 @@
+package exec
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"lakescript/arrowtable"
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/plan"
+)
+
+// scan reads a table and applies a filter. Terms that become a [valueTest] skip row groups and run on
+// the stored form; the rest run on the rows that are left. A selective equality goes through an index.
+type scan struct {
+	program *program
+	node    *plan.Scan
+	terms   []*scanTerm
+	point   *pointLookup
+	joins   []*keyFilter // set by joins above, which have built their tables when the scan opens
+
+	groups  []*arrowtable.RowGroup
+	tests   []valueTest
+	parts   []scanPart
+	indexed bool
+	claims  claims
+}
+
+type scanTerm struct {
+	expr   *plan.Expr
+	column int // the only one that it reads, or -1
+	ranged *rangeTerm
+	table  *tabulator
+	// settled says that this run's tests or index lookup stand for the term.
+	settled bool
+}
+
+// scanPart is some rows of a group: a span that starts at a multiple of 64, or what an index found.
+type scanPart struct {
+	group int
+	rows  vector.Selection
+}
+
+func (p *program) newScan(node *plan.Scan, condition *plan.Expr) operator {
+	s := &scan{program: p, node: node}
+	for _, expr := range condition.Terms(plan.OpAnd) {
+		term := &scanTerm{expr: expr, column: -1}
+		if read := columnsRead(expr, node.Output); len(read) == 1 && node.Ordinals[read[0]] != plan.RowIDOrdinal && !expr.IsVolatile() {
+			term.column = read[0]
+			if compared, ok := p.asComparison(expr, node.Output); ok {
+				s.useComparison(term, compared)
+			}
+		}
+		s.terms = append(s.terms, term)
+	}
+	if p.scans == nil {
+		p.scans = map[*plan.Scan]*scan{}
+	}
+	p.scans[node] = s
+	return s
+}
+
+func (s *scan) useComparison(term *scanTerm, compared comparison) {
+	if compared.isRange() {
+		term.ranged = s.program.newRangeTerm(compared)
+	}
+	if compared.operator == "=" && s.point == nil && s.isSelective(compared.column) {
+		s.point = &pointLookup{term: term, key: s.program.compiler.CompileScalar(compared.value)}
+	}
+}
+
+func (s *scan) page(group *arrowtable.RowGroup, column int) *arrowtable.Page {
+	return group.Pages[s.node.Ordinals[column]]
+}
+
+func (s *scan) open() (size extent, err error) {
+	s.groups, s.tests, s.parts = s.node.Table.Groups(), s.tests[:0], s.parts[:0]
+	for _, term := range s.terms {
+		term.settled = false
+	}
+	if len(s.groups) > 0 {
+		if s.indexed, err = s.lookUp(); err == nil && !s.indexed {
+			err = s.planTests()
+		}
+	}
+	for _, part := range s.parts {
+		size.rows += part.rows.Len
+	}
+	size.parts = len(s.parts)
+	s.claims.reset(size.parts)
+	return size, err
+}
+
+func (s *scan) planTests() error {
+	rows := int(s.node.Table.RowCount())
+	for _, term := range s.terms {
+		test, ok, err := s.testFor(term, rows)
+		if err != nil {
+			return err
+		}
+		if term.settled = ok; ok {
+			s.addTest(test)
+		}
+	}
+	for _, join := range s.joins {
+		if join.tested {
+			s.addTest(join.test)
+		}
+	}
+	// Ranges are the cheapest, and small bitmaps stay in the cache.
+	slices.SortStableFunc(s.tests, func(a, b valueTest) int { return len(a.members) - len(b.members) })
+	partRows := vector.Words(partBatches(rows, s.program)*s.program.BatchRows) * 64
+	for g, group := range s.groups {
+		if slices.ContainsFunc(s.tests, func(t valueTest) bool { return t.excludes(s.page(group, t.column)) }) {
+			continue
+		}
+		for start := 0; start < group.Rows; start += partRows {
+			s.parts = append(s.parts, scanPart{g, vector.Span(start, min(partRows, group.Rows-start))})
+		}
+	}
+	return nil
+}
+
+// addTest folds two ranges on one column into one.
+func (s *scan) addTest(test valueTest) {
+	for i := range s.tests {
+		if known := &s.tests[i]; known.column == test.column && known.members == nil && test.members == nil {
+			known.low, known.high, known.nulls = max(known.low, test.low), min(known.high, test.high), known.nulls && test.nulls
+			return
+		}
+	}
+	s.tests = append(s.tests, test)
+}
+
+// rowsPerValue is how many rows each possible value must have for tabulating a term to pay.
+const rowsPerValue = 16
+
+func (s *scan) testFor(term *scanTerm, rows int) (test valueTest, ok bool, err error) {
+	if term.ranged != nil {
+		test, err = term.ranged.test()
+		return test, true, err
+	}
+	if term.column < 0 || !s.node.Output[term.column].Type.Layout().IsInteger() {
+		return test, false, nil
+	}
+	switch direct := len(term.expr.Args) == 1 && term.expr.Args[0].Op == plan.OpColumn; {
+	case direct && term.expr.IsCall("isnotnull"):
+		return everyValue(term.column), true, nil
+	case direct && term.expr.IsCall("isnull"):
+		test = noValue(term.column)
+		test.nulls = true
+		return test, true, nil
+	}
+	low, high := int64(math.MaxInt64), int64(math.MinInt64)
+	for _, group := range s.groups {
+		page := s.page(group, term.column)
+		low, high = min(low, page.Min), max(high, page.Max)
+	}
+	if low > high || uint64(high-low) >= uint64(min(rows/rowsPerValue, 1<<17)) {
+		return test, false, nil
+	}
+	column := s.node.Output[term.column]
+	if term.table == nil {
+		term.table = s.program.newTabulator(term.expr, column)
+	}
+	test, ok = term.table.overRange(term.column, vector.New(column.Type, 0), low, high)
+	return test, ok, nil
+}
+
+func (s *scan) newStream() stream {
+	reader := &scanStream{scan: s, terms: make([]streamTerm, len(s.terms))}
+	reader.wire(s.node.Output, s.program.BatchRows)
+	return reader
+}
+
+type scanStream struct {
+	slicer
+	scan   *scan
+	terms  []streamTerm
+	part   int
+	marks  eval.Marks
+	spare  []uint64
+	rowIDs *vector.Vector
+}
+
+// streamTerm is one worker's means to apply a term, each made when first needed.
+type streamTerm struct {
+	filter   *eval.Filter
+	composed []int32
+	pending  bool // the current part's rows have yet to pass it
+
+	table   *tabulator
+	entries *vector.Vector // the dictionary that codes is about
+	codes   valueTest
+	usable  bool
+}
+
+func (s *scanStream) start() {
+	s.slicer.start()
+	for i := range s.terms {
+		s.terms[i].entries = nil
+	}
+}
+
+func (s *scanStream) next() (int, error) {
+	for {
+		if err := s.scan.program.Env.Check(); err != nil {
+			return finished, err
+		}
+		for !s.advance() {
+			if s.part = s.scan.claims.claim(); s.part == finished {
+				return finished, nil
+			}
+			s.enter(s.scan.parts[s.part])
+		}
+		if err := s.applyTerms(); s.out.Rows > 0 || err != nil {
+			return s.part, err
+		}
+	}
+}
+
+func (s *scanStream) enter(part scanPart) {
+	group := s.scan.groups[part.group]
+	for i, ordinal := range s.scan.node.Ordinals {
+		if ordinal != plan.RowIDOrdinal {
+			s.slots[i].Set(group.Pages[ordinal].Values)
+			continue
+		}
+		if s.rowIDs == nil {
+			s.rowIDs = vector.New(types.BigInt, 0)
+			s.rowIDs.Alias(groupPositions())
+			s.slots[i].Set(s.rowIDs)
+		}
+		s.rowIDs.Rebase(int64(part.group) * arrowtable.GroupRows)
+	}
+	for i, term := range s.scan.terms {
+		s.terms[i].pending = !term.settled
+	}
+	if s.rest = part.rows; !s.scan.indexed {
+		s.rest = s.testPages(group, part.rows.Start, part.rows.Len)
+	}
+}
+
+// groupPositions counts the rows of a group, so that row ids are gathered like any packed column.
+var groupPositions = sync.OnceValue(func() *vector.Vector {
+	positions := vector.NewPacked(types.BigInt, 0, 2, arrowtable.GroupRows)
+	for i, values := 0, vector.Values[uint16](positions); i < len(values); i++ {
+		values[i] = uint16(i)
+	}
+	return positions
+})
+
+func (s *scanStream) testPages(group *arrowtable.RowGroup, start, rows int) vector.Selection {
+	s.marks.All(rows)
+	if group.Deleted != nil {
+		s.marks.Drop(group.Deleted[start/64:])
+	}
+	for i, term := range s.scan.terms {
+		if term.settled || term.column < 0 {
+			continue
+		}
+		if values := s.scan.page(group, term.column).Values; s.tabulateCodes(i, values, rows) {
+			if codes := &s.terms[i].codes; codes.low > codes.high {
+				clear(s.marks.Bits)
+			} else {
+				codes.keepStored(s.marks.Bits, values, vector.Span(start, rows), codes.low, codes.high)
+			}
+			s.terms[i].pending = false
+		}
+	}
+	for i := range s.scan.tests {
+		test := &s.scan.tests[i]
+		test.keep(&s.marks, s.scan.page(group, test.column), start, rows, &s.spare)
+	}
+	return s.marks.Selection(start)
+}
+
+// tabulateCodes reports whether term i has become a test of the codes of a dictionary page.
+func (s *scanStream) tabulateCodes(i int, values *vector.Vector, rows int) bool {
+	mine, term := &s.terms[i], s.scan.terms[i]
+	if values.Form() != vector.Dictionary || values.Entries().Len() > rows {
+		return false
+	}
+	if mine.table == nil {
+		mine.table = s.scan.program.newTabulator(term.expr, s.scan.node.Output[term.column])
+	}
+	if mine.entries != values.Entries() {
+		marks := mine.table.tabulate(values.Entries())
+		mine.entries, mine.codes, mine.usable = values.Entries(), testOfMarks(term.column, marks, 0), marks != nil
+	}
+	return mine.usable
+}
+
+func (s *scanStream) applyTerms() error {
+	for i := 0; i < len(s.terms) && s.current.Len > 0; i++ {
+		term := &s.terms[i]
+		if !term.pending {
+			continue
+		}
+		if term.filter == nil {
+			term.filter = s.scan.program.compiler.CompileFilter(s.scan.terms[i].expr, s.batch())
+		}
+		passed, err := term.filter.Select()
+		if err != nil {
+			return err
+		}
+		if passed.Len < s.current.Len {
+			s.current = s.current.Compose(passed, &term.composed)
+			s.out.Choose(s.current)
+		}
+	}
+	return nil
+}

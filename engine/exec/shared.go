@@ -1,0 +1,145 @@
+package exec
+
+import (
+	"sync"
+
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+)
+
+// sharedRows are the rows of a common table expression.
+type sharedRows struct {
+	query  *collection // nil for the rounds of a recursion, which sets chunks itself
+	mutex  sync.Mutex
+	known  bool
+	chunks []vector.Chunk
+}
+
+func (p *program) share(name *plan.Shared, rows *sharedRows) *sharedRows {
+	if p.shared == nil {
+		p.shared = map[*plan.Shared]*sharedRows{}
+	}
+	p.shared[name] = rows
+	return rows
+}
+
+func (s *sharedRows) get() (_ []vector.Chunk, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.known && s.query != nil {
+		s.chunks, _, err = s.query.collect(-1)
+		s.known = err == nil
+	}
+	return s.chunks, err
+}
+
+type with struct {
+	rows *sharedRows
+	operator
+}
+
+func (p *program) newWith(node *plan.With) operator {
+	rows := p.share(node.Shared, &sharedRows{query: p.collectAll(node.Query)})
+	return &with{rows, p.build(node.Body)}
+}
+
+func (p *program) collectAll(node plan.Node) *collection {
+	return p.newCollection(p.build(node), plan.Refs(node.Columns()))
+}
+
+func (w *with) open() (extent, error) {
+	w.rows.known = false
+	return w.operator.open()
+}
+
+type sharedScan struct {
+	stored
+	source *sharedRows
+}
+
+func (p *program) newSharedScan(node *plan.SharedScan) operator {
+	s := &sharedScan{}
+	s.program, s.columns, s.ordinals = p, node.Output, node.Ordinals
+	for owner := p; s.source == nil; owner = owner.parent {
+		s.source = owner.shared[node.Shared]
+	}
+	return s
+}
+
+func (s *sharedScan) open() (extent, error) {
+	chunks, err := s.source.get()
+	if err != nil {
+		return extent{}, err
+	}
+	return s.serve(chunks)
+}
+
+// recursive is one part, and computes a round only when its rows are wanted, so that a LIMIT can end
+// a recursion that would not end by itself.
+type recursive struct {
+	program      *program
+	node         *plan.Recursive
+	anchor, step *collection
+	previous     *sharedRows
+	claims       claims
+}
+
+func (p *program) newRecursive(node *plan.Recursive) operator {
+	r := &recursive{program: p, node: node, anchor: p.collectAll(node.Anchor), previous: p.share(node.Shared, &sharedRows{})}
+	r.step = p.collectAll(node.Step)
+	return r
+}
+
+func (r *recursive) open() (extent, error) {
+	r.claims.reset(1)
+	return extent{parts: 1}, nil
+}
+
+func (r *recursive) newStream() stream {
+	s := &recursiveStream{recursive: r}
+	s.wire(r.node.Output, r.program.BatchRows)
+	return s
+}
+
+type recursiveStream struct {
+	slicer
+	recursive *recursive
+	rounds    int
+	unsent    []vector.Chunk
+}
+
+func (s *recursiveStream) start() {
+	s.slicer.start()
+	s.rounds, s.unsent = 0, nil
+}
+
+func (s *recursiveStream) next() (int, error) {
+	for !s.advance() {
+		if len(s.unsent) == 0 {
+			if err := s.nextRound(); len(s.unsent) == 0 || err != nil {
+				return finished, err
+			}
+		}
+		setAll(s.slots, s.unsent[0].Columns)
+		s.rest, s.unsent = vector.First(s.unsent[0].Rows), s.unsent[1:]
+	}
+	return 0, s.recursive.program.Env.Check()
+}
+
+func (s *recursiveStream) nextRound() (err error) {
+	r := s.recursive
+	query := r.step
+	switch {
+	case s.rounds == 0 && r.claims.claim() == finished:
+		return nil
+	case s.rounds == 0:
+		query = r.anchor
+	case s.rounds > r.node.MaxRounds:
+		return sqlerr.RecursionLevelLimit.New(r.node.MaxRounds)
+	}
+	s.rounds++
+	s.unsent, _, err = query.giveAway(-1)
+	r.previous.chunks = s.unsent
+	return err
+}

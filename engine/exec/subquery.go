@@ -1,0 +1,299 @@
+package exec
+
+import (
+	"maps"
+	"sync"
+
+	"lakescript/arrowtable/hash"
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/fn"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+)
+
+// nested makes the program of a plan that reads columns of the current row, with a scalar for each.
+func (p *program) nested(correlated []*plan.Column) (*program, []*vector.Vector) {
+	inner := p.newProgram(p)
+	inner.compiler.Outer = make(map[*plan.Column]*vector.Vector, len(correlated))
+	maps.Copy(inner.compiler.Outer, p.compiler.Outer)
+	params := make([]*vector.Vector, len(correlated))
+	for i, column := range correlated {
+		params[i] = vector.NewScalar(column.Type)
+		inner.compiler.Outer[column] = params[i]
+	}
+	return inner, params
+}
+
+// subquery runs a subquery and answers the question that its expression asks.
+type subquery struct {
+	expr   *plan.Expr
+	params []*vector.Vector
+	rows   *collection
+	result vector.Chunk
+
+	set       *hash.Table // for IN
+	withNulls []int32     // the rows that the set leaves out
+	scratch   hash.Scratch
+}
+
+func (p *program) newSubquery(e *plan.Expr, correlated []*plan.Column) *subquery {
+	inner, params := p.nested(correlated)
+	s := &subquery{expr: e, params: params}
+	switch e.Op {
+	case plan.OpExists:
+		s.rows = inner.newCollection(&limit{node: &plan.Limit{Count: 1}, input: inner.build(e.Query)}, nil)
+	case plan.OpInQuery:
+		s.rows, s.set = inner.collectAll(e.Query), hash.NewTable(typesOf(e.Args), false)
+	default:
+		s.rows = inner.collectAll(e.Query)
+	}
+	return s
+}
+
+func typesOf(exprs []*plan.Expr) []types.Type {
+	all := make([]types.Type, len(exprs))
+	for i, e := range exprs {
+		all[i] = e.Type
+	}
+	return all
+}
+
+func (s *subquery) run() (err error) {
+	s.rows.program.begin()
+	defer s.rows.program.end()
+	if s.expr.Op == plan.OpInQuery {
+		if s.result, err = s.rows.collectWhole(); err == nil {
+			s.fillSet()
+		}
+		return err
+	}
+	chunks, total, err := s.rows.collect(1)
+	if s.result = (vector.Chunk{}); total > 1 {
+		return sqlerr.ScalarSubqueryTooManyRows.New()
+	} else if total == 1 {
+		s.result = chunks[0]
+	}
+	return err
+}
+
+func (s *subquery) fillSet() {
+	s.set.Reset(s.result.Rows)
+	s.withNulls = s.withNulls[:0]
+	for row, id := range s.set.Insert(&s.scratch, s.result.Columns, s.result.Rows) {
+		if id < 0 {
+			s.withNulls = append(s.withNulls, int32(row))
+		}
+	}
+}
+
+// answer writes the result for some consecutive rows of a call. Needles are those rows of IN's left side.
+func (s *subquery) answer(out *vector.Vector, start, n int, needles []*vector.Vector, scratch *hash.Scratch) {
+	switch {
+	case s.expr.Op == plan.OpExists:
+		vector.Values[bool](out)[start] = s.result.Rows > 0
+	case s.expr.Op == plan.OpInQuery:
+		found := vector.Values[bool](out)[start:]
+		for i, id := range s.set.Find(scratch, needles, n) {
+			if found[i] = id >= 0; id < 0 && s.mightMatch(needles, i) {
+				out.SetNull(start + i)
+			}
+		}
+	case s.result.Rows == 0:
+		out.SetNull(start)
+	default:
+		out.Set(start, s.result.Columns[0], 0)
+	}
+}
+
+// mightMatch reports whether only NULLs keep a needle from equalling a row.
+func (s *subquery) mightMatch(needles []*vector.Vector, at int) bool {
+	rows := vector.Pick(s.withNulls)
+	for _, needle := range needles {
+		if needle.IsNull(at) {
+			rows = vector.First(s.result.Rows)
+		}
+	}
+next:
+	for i := range rows.Len {
+		for c, needle := range needles {
+			column, row := s.result.Columns[c], rows.Row(i)
+			if !needle.IsNull(at) && !column.IsNull(row) && vector.Compare(needle, at, column, row) != 0 {
+				continue next
+			}
+		}
+		return true
+	}
+	return false
+}
+
+// invariant is a subquery that reads no column of the current row. It runs once in each run of the
+// program, for all workers, and only if a row needs it.
+type invariant struct {
+	mutex sync.Mutex
+	query *subquery
+	run   uint64 // plus 1
+}
+
+func (p *program) invariantOf(e *plan.Expr) *invariant {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.invariants == nil {
+		p.invariants = map[*plan.Expr]*invariant{}
+	}
+	if p.invariants[e] == nil {
+		p.invariants[e] = &invariant{}
+	}
+	return p.invariants[e]
+}
+
+func (v *invariant) current(p *program, e *plan.Expr) (*subquery, error) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	if v.run == p.run+1 {
+		return v.query, nil
+	}
+	if v.query == nil || v.query.rows == nil {
+		v.query = p.newSubquery(e, nil)
+	}
+	if err := v.query.run(); err != nil {
+		return nil, err
+	}
+	v.run = p.run + 1
+	if v.query.rows.program.large.Load() {
+		v.query.rows = nil
+	}
+	return v.query, nil
+}
+
+func (p *program) subqueryKernel(e *plan.Expr, correlated []*plan.Column) fn.Kernel {
+	var scratch hash.Scratch
+	if len(correlated) == 0 {
+		once := p.invariantOf(e)
+		return func(call *fn.Call) error {
+			query, err := once.current(p, e)
+			if err == nil {
+				query.answer(call.Out, 0, call.Rows, call.Args, &scratch)
+			}
+			return err
+		}
+	}
+	query, needles := p.newSubquery(e, correlated), vectorsFor(e.Args)
+	return func(call *fn.Call) error {
+		for row := range call.Rows {
+			for i, needle := range needles {
+				needle.Gather(call.Args[i], vector.Span(row, 1))
+			}
+			for i, param := range query.params {
+				param.Assign(call.Args[len(needles)+i], row)
+			}
+			if err := query.run(); err != nil {
+				return err
+			}
+			query.answer(call.Out, row, 1, needles, &scratch)
+		}
+		return nil
+	}
+}
+
+// lateral runs its right side again for each left row.
+type lateral struct {
+	program *program
+	node    *plan.Join
+	operator
+}
+
+func (l *lateral) newStream() stream {
+	s := &lateralStream{node: l.node, left: l.operator.newStream()}
+	right := l.node.Right
+	if l.node.Condition != nil {
+		right = &plan.Filter{Input: right, Condition: l.node.Condition}
+	}
+	var correlated []*plan.Column
+	for _, column := range plan.Outer(right) {
+		if s.left.batch().Find(column) != nil {
+			correlated = append(correlated, column)
+		}
+	}
+	s.inner, s.params = l.program.nested(correlated)
+	s.arguments = l.program.compiler.CompileList(plan.Refs(correlated), s.left.batch())
+	s.right = s.inner.build(right)
+	s.matches = s.right.newStream()
+	s.leftRows, s.rightRows = s.out.Link(s.left.batch()), s.out.Link(s.matches.batch())
+	return s
+}
+
+type lateralStream struct {
+	output
+	node                *plan.Join
+	left, matches       stream
+	right               operator
+	inner               *program
+	params              []*vector.Vector
+	arguments           *eval.List
+	leftRows, rightRows *eval.Link
+
+	part, row, rows  int
+	running, matched bool
+	repeated         []int32
+}
+
+func (s *lateralStream) start() {
+	s.left.start()
+	s.inner.parent.closeLater(s.inner.end)
+	s.row, s.rows, s.running = 0, 0, false
+}
+
+func (s *lateralStream) next() (int, error) {
+	for {
+		if !s.running {
+			if err := s.nextLeftRow(); s.part == finished || err != nil {
+				return finished, err
+			}
+		}
+		part, err := s.matches.next()
+		if err != nil {
+			return finished, err
+		}
+		if s.running = part != finished; s.running {
+			s.matched = true
+			return s.emit(s.matches.batch().Rows, false)
+		}
+		if !s.matched && s.node.Kind == plan.LeftJoin {
+			return s.emit(1, true)
+		}
+	}
+}
+
+func (s *lateralStream) nextLeftRow() (err error) {
+	if s.row++; s.row >= s.rows {
+		if s.part, err = s.left.next(); s.part == finished || err != nil {
+			return err
+		}
+		s.row, s.rows = 0, s.left.batch().Rows
+	}
+	values, err := s.arguments.Eval()
+	if err != nil {
+		return err
+	}
+	for i, param := range s.params {
+		param.Assign(values[i], s.row)
+	}
+	s.inner.end()
+	s.inner.begin()
+	if _, err = s.right.open(); err == nil {
+		s.matches.start()
+	}
+	s.matched = false
+	return err
+}
+
+func (s *lateralStream) emit(rows int, unmatched bool) (int, error) {
+	for i := range vector.Sized(&s.repeated, rows) {
+		s.repeated[i] = int32(s.row)
+	}
+	s.out.Begin(rows)
+	s.leftRows.Rows, s.rightRows.Rows, s.rightRows.Absent = vector.Pick(s.repeated), vector.First(rows), unmatched
+	return s.part, nil
+}
