@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"lakescript/engine/builtin/forms"
+	"lakescript/engine/builtin/numeric"
 	"lakescript/engine/builtin/operator"
 	"lakescript/engine/builtin/temporal"
 	"lakescript/engine/fn"
@@ -20,6 +21,8 @@ type Family struct {
 var Families = []Family{
 	// Operators and numbers.
 	{"Operators", operator.Functions},
+	{"Numbers", numeric.Functions},
+	{"Conversion", numeric.Conversions},
 
 	// Dates and times.
 	{"Dates, times and intervals", temporal.Functions},
