@@ -103,7 +103,11 @@ func (p pair) exact() fn.Overload {
 	}
 	switch {
 	case widens && added == 0 && p.from.Layout() == p.to.Layout():
-		return fn.Relabel(p.from, p.to)
+		o := fn.Relabel(p.from, p.to)
+		if !toWide {
+			o.NewStep = p.converted().NewStep
+		}
+		return o
 	case widens && toWide && p.from.Layout() == types.LayoutInt64 && added <= types.MaxShortPrecision:
 		return widened(decimal.Pow10Short(added))
 	case fromWide || toWide || added < 0:

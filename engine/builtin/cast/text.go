@@ -70,6 +70,10 @@ func fromText(from, to types.Type) fn.Overload {
 			return decimalParser[decimal.Int](to)
 		}
 		return decimalParser[int64](to)
+	case types.KindDate:
+		return parser(to, datetime.ParseDate)
+	case types.KindTimestampNTZ:
+		return parser(to, datetime.ParseTimestampNTZ)
 	case types.KindTime:
 		return parser(to, func(s string) (int64, bool) {
 			clock, ok := datetime.ParseTime(s)
@@ -88,7 +92,10 @@ func fromText(from, to types.Type) fn.Overload {
 			return x, nil
 		})
 	}
-	return datetimeParser(to)
+	return fn.With(func(env *fn.Env) fn.Overload {
+		zone, now := datetime.NewZone(env.Zone), env.Now
+		return parser(to, func(s string) (int64, bool) { return datetime.ParseTimestamp(s, zone, now) })
+	})
 }
 
 func malformed(text string, to types.Type) error {
@@ -136,33 +143,6 @@ func intervalParser[R int32 | int64](to types.Type) fn.Overload {
 	return fn.Unary(fn.String, fn.Of[R]{Type: to}, func(s string) (R, error) {
 		x, err := datetime.ParseInterval(s, to)
 		return R(x), err
-	})
-}
-
-func datetimeParser(to types.Type) fn.Overload {
-	return fn.With(func(env *fn.Env) fn.Overload {
-		zone, now := datetime.NewZone(env.Zone), env.Now
-		var o fn.Overload
-		switch to.Kind {
-		case types.KindDate:
-			o = parser(to, datetime.ParseDate)
-		case types.KindTimestampNTZ:
-			o = parser(to, datetime.ParseTimestampNTZ)
-		default:
-			o = parser(to, func(s string) (int64, bool) { return datetime.ParseTimestamp(s, zone, now) })
-		}
-		parse := o.NewKernel(env)
-		return fn.Overload{NewKernel: fn.Stateless(func(call *fn.Call) error {
-			// Words such as 'today' are dates in a constant, but not in data.
-			if in := call.Args[0]; in.IsConstant() && !in.IsNull(0) && call.Rows > 0 {
-				if value, ok := datetime.ParseSpecial(to, in.Text(0), zone, now); ok {
-					call.Out.SetInt(0, value)
-					call.Out.MakeConstant()
-					return nil
-				}
-			}
-			return parse(call)
-		})}
 	})
 }
 
