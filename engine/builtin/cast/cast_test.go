@@ -4,12 +4,14 @@ import (
 	"math"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/decimal"
 	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
 )
 
 func TestFloatText(t *testing.T) {
@@ -96,4 +98,42 @@ func boundaryValues(t types.Type) *vector.Vector {
 		}
 	}
 	return v
+}
+
+func TestNestedCastSeesOnlyTheMembersOfRows(t *testing.T) {
+	pairOf := func(member types.Type) types.Type {
+		return types.Array(types.Struct(types.Field{Name: "a", Type: member}))
+	}
+	in := vector.New(pairOf(types.String), 3)
+	structs := in.Children[0]
+	structs.Resize(4)
+	for row, s := range []string{"unused", "1", "under a NULL", "x"} {
+		structs.Children[0].SetText(row, s)
+	}
+	structs.SetNull(2)
+	copy(vector.Values[vector.Range](in), []vector.Range{{Offset: 1, Len: 2}, {Offset: 0, Len: 1}, {Offset: 3, Len: 1}})
+	in.SetNull(1)
+
+	env, to := fn.NewEnv(), pairOf(types.Int)
+	strict, _ := Resolve(in.Type, to)
+	if _, err := NewConverter(env, strict).Convert(in, 3); err == nil || !strings.Contains(err.Error(), "'x'") {
+		t.Errorf("got %v, want an error about 'x'", err)
+	}
+	lenient, _ := Try(in.Type, to)
+	out, _ := NewConverter(env, lenient).Convert(in, 3)
+	for row, want := range []string{"[{1}, null]", "NULL", "[{null}]"} {
+		if got := string(NewFormatter(env, to)(nil, out, row)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAssignFitsLengths(t *testing.T) {
+	o, _ := Assign(types.String, types.Type{Kind: types.KindString, Length: 3, Padded: true})
+	for text, want := range map[string]string{"é": "é  ", "abc  ": "abc", "abcd": ""} {
+		out, err := NewConverter(fn.NewEnv(), o).Convert(vector.TextScalar(types.String, text), 1)
+		if want == "" && !sqlerr.Is(err, sqlerr.TextTooLong) || want != "" && out.Text(0) != want {
+			t.Errorf("%q: got %q (%v), want %q", text, out.Text(0), err, want)
+		}
+	}
 }

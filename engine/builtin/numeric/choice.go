@@ -29,7 +29,7 @@ var choiceFunctions = []*fn.Function{
 		Examples: []fn.Example{{SQL: "isnan(sqrt(-1)), isnan(NULL)", Want: "true | false"}},
 	},
 	{
-		Name: "nanvl", Params: []string{"expr", "replacement"}, Overloads: []fn.Overload{replaceNaN(fn.Double), replaceNaN(fn.Float)},
+		Name: "nanvl", Params: []string{"expr", "replacement"}, Resolve: resolveNanvl,
 		Doc:      "Returns replacement if expr is NaN, and otherwise expr.",
 		Examples: []fn.Example{{SQL: "nanvl(sqrt(-1), 0), nanvl(2, NULL)", Want: "0.0 | 2.0"}},
 	},
@@ -121,6 +121,13 @@ var isNaN = fn.Overload{
 		}
 		return nil
 	}),
+}
+
+func resolveNanvl(site *fn.Site) (fn.Overload, error) {
+	if common, _ := fn.CommonType(site.Types()...); common.Kind == types.KindFloat {
+		return replaceNaN(fn.Float), nil
+	}
+	return site.Choose(replaceNaN(fn.Double))
 }
 
 func replaceNaN[T float32 | float64](of fn.Of[T]) fn.Overload {

@@ -56,10 +56,10 @@ var mathFunctions = []*fn.Function{
 		Examples: []fn.Example{{SQL: "ln(e()), ln(0)", Want: "1.0 | NULL"}},
 	},
 	{
-		Name: "log", Params: []string{"base?", "expr"},
+		Name: "log", Params: []string{"exprOrBase", "expr?"},
 		Overloads: append(logarithm(strictLog, 0), fn.Dyadic(fn.Double, fn.Double, fn.Double, logToBase).NeverFails()),
-		Doc:       "Returns the logarithm to a base, by default e. It is NULL unless both are positive.",
-		Examples:  []fn.Example{{SQL: "log(3, 81), log(1)", Want: "4.0 | 0.0"}},
+		Doc:       "Returns the natural logarithm of one argument, or the logarithm of the second to the base of the first. It is NULL unless both are positive.",
+		Examples:  []fn.Example{{SQL: "log(2, 32), log(1)", Want: "5.0 | 0.0"}},
 	},
 	{
 		Name: "log2", Params: oneValue, Overloads: logarithm(func(x float64) float64 { return strictLog(x) / math.Ln2 }, 0),

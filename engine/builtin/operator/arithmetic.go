@@ -58,6 +58,10 @@ func (op arithmetic) resolve(site *fn.Site) (fn.Overload, error) {
 	switch {
 	case !ok, common.Kind == types.KindDecimal && op.decimals == nil && left.Type.Kind != right.Type.Kind:
 		return fn.Overload{}, sqlerr.OperandTypesDiffer.New(site.Name, left.Type.SQL(), right.Type.SQL())
+	case op.symbol == "/" && left.Type.Kind == types.KindNull && common.IsNumeric():
+		return divideDoubles(common), nil
+	case op.symbol == "/" && common.IsInteger() && (left.Type.Kind == types.KindString || right.Type.Kind == types.KindString):
+		return fn.Dyadic(fn.BigInt, fn.BigInt, fn.Double, divideAsDoubles), nil // the string must be an integer
 	case common.Kind == types.KindDecimal && op.decimals != nil:
 		return op.decimals(newDecimals(left, right)), nil
 	case common.IsNumeric() && op.kinds[common.Kind] != nil:
@@ -108,6 +112,10 @@ func parsingOperand(inner fn.Overload, i int, from types.Type) (fn.Overload, err
 }
 
 func divideBigInts(types.Type) fn.Overload { return dyadic(types.BigInt, divideIntegers) }
+
+func divideAsDoubles(x, y int64) (float64, error) {
+	return float64(x) / float64(y), checkDivide(float64(x), float64(y))
+}
 
 func pmodIntegers[T vector.Integer](t types.Type) fn.Overload {
 	return dyadic(t, func(x, y T) (T, error) {
