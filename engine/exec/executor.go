@@ -6,6 +6,7 @@ import (
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/eval"
 	"lakescript/engine/fn"
+	"lakescript/engine/optimize"
 	"lakescript/engine/plan"
 )
 
@@ -47,6 +48,9 @@ type tableSize struct {
 }
 
 func (x Executor) prepare(node plan.Node) prepared {
+	if x.Optimize {
+		node = optimize.Node(x.Env, node)
+	}
 	p := prepared{executor: x.settled(), node: node}
 	plan.Walk(node, func(n plan.Node) {
 		if scan, ok := n.(*plan.Scan); ok {
@@ -97,6 +101,9 @@ func (q *Query) Collect(maxRows int) ([]vector.Chunk, int64, error) {
 
 // Scalar compiles an expression that has no row.
 func (x Executor) Scalar(e *plan.Expr) (*eval.Scalar, error) {
+	if x.Optimize {
+		e = optimize.Expr(x.Env, e)
+	}
 	p := x.settled().newProgram(nil)
 	scalar := p.compiler.CompileScalar(e)
 	if e.HasSubquery() {

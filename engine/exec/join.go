@@ -24,7 +24,6 @@ type join struct {
 	table   *hash.Table
 	scratch hash.Scratch
 	ints    []int64
-	hasNull bool // some right key is NULL
 	// The right rows with key number k are rows[starts[k]:starts[k+1]]. If unique, just row k is.
 	starts, rows, numbers []int32
 	unique                bool
@@ -48,8 +47,8 @@ func (p *program) newJoin(node *plan.Join) operator {
 			at, exprs = len(exprs), append(exprs, key.Right)
 		}
 		j.keyAt, keys = append(j.keyAt, at), append(keys, key.Right)
-		if p.Optimize && !j.keepsUnmatchedLeft() && !key.NullsEqual && key.Left.Op == plan.OpColumn {
-			j.filters = p.addKeyFilters(j.filters, node.Left, key.Left.Column, i)
+		if p.Optimize && !j.keepsUnmatchedLeft() && !key.NullsEqual {
+			j.filters = p.addKeyFilters(j.filters, node.Left, key.Left.WidenedColumn(), i)
 		}
 	}
 	j.right = p.newCollection(p.build(node.Right), exprs)
@@ -135,7 +134,6 @@ func (j *join) hashRight(lookups int) error {
 		}
 		copy(numbers[start:], j.table.InsertRows(&j.scratch, j.keys, vector.Span(start, min(vector.BatchRows, rows-start))))
 	}
-	j.hasNull = j.node.NullAware && slices.Min(append(numbers[:rows:rows], 0)) < 0
 	if j.unique = j.table.Len() == rows; !j.unique && (!j.givesLeftRows() || j.node.Condition != nil) {
 		j.listRowsByKey(numbers)
 	}

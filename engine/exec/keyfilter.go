@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"lakescript/arrowtable"
 	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/plan"
@@ -22,8 +21,6 @@ type keyFilter struct {
 	test   valueTest
 	tested bool
 
-	key  *vector.Vector
-	more []arrowtable.RowID
 	found
 	bitmap []uint64
 }
@@ -31,10 +28,7 @@ type keyFilter struct {
 // addKeyFilters attaches a filter to each scan that a column of a node comes from unchanged.
 func (p *program) addKeyFilters(filters []*keyFilter, node plan.Node, column *plan.Column, position int) []*keyFilter {
 	through := func(input plan.Node, value *plan.Expr) []*keyFilter {
-		if value.Op != plan.OpColumn {
-			return filters
-		}
-		return p.addKeyFilters(filters, input, value.Column, position)
+		return p.addKeyFilters(filters, input, value.WidenedColumn(), position)
 	}
 	at := slices.Index(node.Columns(), column)
 	if at < 0 {
@@ -43,7 +37,7 @@ func (p *program) addKeyFilters(filters []*keyFilter, node plan.Node, column *pl
 	switch n := node.(type) {
 	case *plan.Scan:
 		if s := p.scans[n]; n.Ordinals[at] != plan.RowIDOrdinal {
-			filter := &keyFilter{scan: s, column: at, position: position, selective: s.isSelective(at), key: vector.NewScalar(column.Type)}
+			filter := &keyFilter{scan: s, column: at, position: position, selective: s.isSelective(at)}
 			s.joins, filters = append(s.joins, filter), append(filters, filter)
 		}
 	case *plan.Filter:
@@ -61,9 +55,15 @@ func (p *program) addKeyFilters(filters []*keyFilter, node plan.Node, column *pl
 	case *plan.Join:
 		// Dropping a row of an outer join's other side leaves a NULL key, which matches nothing either.
 		filters = through(n.Left, plan.Ref(column))
-		if !n.Lateral && n.Kind != plan.SingleJoin {
-			return through(n.Right, plan.Ref(column))
+		if n.Lateral || n.Kind == plan.SingleJoin {
+			break
 		}
+		for _, key := range n.Keys {
+			if key.Left.Column == column && (n.Kind == plan.InnerJoin || n.Kind == plan.SemiJoin) {
+				filters = through(n.Right, key.Right)
+			}
+		}
+		return through(n.Right, plan.Ref(column))
 	}
 	return filters
 }

@@ -154,11 +154,9 @@ func (p *program) newRead(node *plan.Read, condition *plan.Expr) operator {
 func (r *read) open() (size extent, err error) {
 	var bounds []plan.FieldBound
 	for _, term := range r.ranges {
-		test, err := term.test()
-		if err != nil {
-			return size, err
+		if test, ok := term.test(); ok {
+			bounds = append(bounds, plan.FieldBound{Ordinal: r.node.Ordinals[test.column], Min: test.low, Max: test.high})
 		}
-		bounds = append(bounds, plan.FieldBound{Ordinal: r.node.Ordinals[test.column], Min: test.low, Max: test.high})
 	}
 	reading, err := r.node.Source.Open(r.program.Env, r.node.Ordinals, bounds)
 	if err != nil {

@@ -17,6 +17,7 @@ type pointLookup struct {
 
 // found holds the answer of an index.
 type found struct {
+	key  *vector.Vector
 	ids  []arrowtable.RowID
 	rows []int32
 }
@@ -32,48 +33,39 @@ func (s *scan) isSelective(column int) bool {
 }
 
 // lookUp makes the parts from an index if it can.
-func (s *scan) lookUp() (indexed bool, err error) {
-	if point := s.point; point != nil {
-		if err := point.key.Run(); err != nil {
-			return false, err
-		}
-		if point.ids, indexed = point.ids[:0], true; !point.key.Result.IsNull(0) {
-			point.ids, indexed = s.node.Table.Lookup(s.node.Ordinals[point.term.column], point.key.Result, point.ids)
-		}
-		if point.term.settled = indexed; indexed {
-			s.addFound(&point.found)
-			return true, nil
-		}
+func (s *scan) lookUp() bool {
+	if point := s.point; point != nil && point.key.Run() == nil && s.find(&point.found, point.term.column, point.key.Result) {
+		point.term.settled = true
+		return true
 	}
-	for _, join := range s.joins {
-		if join.selective && s.lookUpKeys(join) {
-			return true, nil
-		}
-	}
-	return false, nil
+	const mostKeys = 64
+	return slices.ContainsFunc(s.joins, func(join *keyFilter) bool {
+		return join.selective && join.keys.Len() <= mostKeys && s.find(&join.found, join.column, join.keys)
+	})
 }
 
-// maxLookups is the most keys of a join for which an index is asked.
-const maxLookups = 64
-
-func (s *scan) lookUpKeys(join *keyFilter) bool {
-	if join.keys.Len() > maxLookups {
-		return false
+// find makes parts of the rows that have one of the keys, which may be wider integers than the column's.
+func (s *scan) find(f *found, column int, keys *vector.Vector) (indexed bool) {
+	if f.key == nil {
+		f.key = vector.NewScalar(s.node.Output[column].Type)
 	}
-	join.ids = join.ids[:0]
-	for row := range join.keys.Len() {
-		if join.key.Assign(join.keys, row); join.key.IsNull(0) {
+	f.ids = f.ids[:0]
+	for row := range keys.Len() {
+		if keys.IsNull(row) {
 			continue
 		}
-		var indexed bool
-		if join.more, indexed = s.node.Table.Lookup(s.node.Ordinals[join.column], join.key, join.more[:0]); !indexed {
+		if f.key.Assign(keys, row); keys.Width() > f.key.Width() && f.key.Int(0) != keys.Int(row) {
+			continue
+		}
+		if f.ids, indexed = s.node.Table.Lookup(s.node.Ordinals[column], f.key, f.ids); !indexed {
 			return false
 		}
-		join.ids = append(join.ids, join.more...)
 	}
-	slices.Sort(join.ids)
-	join.ids = slices.Compact(join.ids)
-	s.addFound(&join.found)
+	if keys.Len() > 1 {
+		slices.Sort(f.ids)
+		f.ids = slices.Compact(f.ids)
+	}
+	s.addFound(f)
 	return true
 }
 

@@ -284,21 +284,9 @@ func (p *probe) giveLeftRows() {
 	if j.node.Kind != plan.MarkJoin {
 		rows = p.chooseRows(p.leftMatched, j.node.Kind == plan.SemiJoin)
 	} else {
-		p.fillMark()
+		p.mark.Reset(rows.Len)
+		copy(vector.Values[bool](p.mark), p.leftMatched)
 	}
 	p.out.Begin(rows.Len)
 	p.leftLink.Rows = rows
-}
-
-func (p *probe) fillMark() {
-	p.mark.Reset(len(p.leftMatched))
-	copy(vector.Values[bool](p.mark), p.leftMatched)
-	if !p.join.node.NullAware || p.join.built.Rows == 0 {
-		return
-	}
-	for i, matched := range p.leftMatched {
-		if values, row := p.keyValues[0].Locate(i); !matched && (p.join.hasNull || values.IsNull(row)) {
-			p.mark.SetNull(i)
-		}
-	}
 }

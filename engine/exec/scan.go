@@ -81,8 +81,8 @@ func (s *scan) open() (size extent, err error) {
 		term.settled = false
 	}
 	if len(s.groups) > 0 {
-		if s.indexed, err = s.lookUp(); err == nil && !s.indexed {
-			err = s.planTests()
+		if s.indexed = s.lookUp(); !s.indexed {
+			s.planTests()
 		}
 	}
 	for _, part := range s.parts {
@@ -93,13 +93,10 @@ func (s *scan) open() (size extent, err error) {
 	return size, err
 }
 
-func (s *scan) planTests() error {
+func (s *scan) planTests() {
 	rows := int(s.node.Table.RowCount())
 	for _, term := range s.terms {
-		test, ok, err := s.testFor(term, rows)
-		if err != nil {
-			return err
-		}
+		test, ok := s.testFor(term, rows)
 		if term.settled = ok; ok {
 			s.addTest(test)
 		}
@@ -120,7 +117,6 @@ func (s *scan) planTests() error {
 			s.parts = append(s.parts, scanPart{g, vector.Span(start, min(partRows, group.Rows-start))})
 		}
 	}
-	return nil
 }
 
 // addTest folds two ranges on one column into one.
@@ -137,21 +133,20 @@ func (s *scan) addTest(test valueTest) {
 // rowsPerValue is how many rows each possible value must have for tabulating a term to pay.
 const rowsPerValue = 16
 
-func (s *scan) testFor(term *scanTerm, rows int) (test valueTest, ok bool, err error) {
+func (s *scan) testFor(term *scanTerm, rows int) (test valueTest, ok bool) {
 	if term.ranged != nil {
-		test, err = term.ranged.test()
-		return test, true, err
+		return term.ranged.test()
 	}
 	if term.column < 0 || !s.node.Output[term.column].Type.Layout().IsInteger() {
-		return test, false, nil
+		return test, false
 	}
 	switch direct := len(term.expr.Args) == 1 && term.expr.Args[0].Op == plan.OpColumn; {
 	case direct && term.expr.IsCall("isnotnull"):
-		return everyValue(term.column), true, nil
+		return everyValue(term.column), true
 	case direct && term.expr.IsCall("isnull"):
 		test = noValue(term.column)
 		test.nulls = true
-		return test, true, nil
+		return test, true
 	}
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
 	for _, group := range s.groups {
@@ -159,14 +154,13 @@ func (s *scan) testFor(term *scanTerm, rows int) (test valueTest, ok bool, err e
 		low, high = min(low, page.Min), max(high, page.Max)
 	}
 	if low > high || uint64(high-low) >= uint64(min(rows/rowsPerValue, 1<<17)) {
-		return test, false, nil
+		return test, false
 	}
 	column := s.node.Output[term.column]
 	if term.table == nil {
 		term.table = s.program.newTabulator(term.expr, column)
 	}
-	test, ok = term.table.overRange(term.column, vector.New(column.Type, 0), low, high)
-	return test, ok, nil
+	return term.table.overRange(term.column, vector.New(column.Type, 0), low, high)
 }
 
 func (s *scan) newStream() stream {

@@ -25,7 +25,7 @@ func (p *program) asComparison(term *plan.Expr, columns []*plan.Column) (compari
 	}
 	for side, operator := range []string{term.Name, mirrored[term.Name]} {
 		subject, value := term.Args[side], term.Args[1-side]
-		column := slices.Index(columns, subject.Column)
+		column := slices.Index(columns, subject.WidenedColumn())
 		if column >= 0 && len(columnsRead(value, columns)) == 0 && !value.IsVolatile() {
 			return comparison{column, operator, value}, true
 		}
@@ -55,9 +55,10 @@ func (p *program) newRangeTerm(c comparison) *rangeTerm {
 	return &rangeTerm{c, p.compiler.CompileScalar(c.value)}
 }
 
-func (r *rangeTerm) test() (valueTest, error) {
+// test gives up if the bound fails, since an earlier term may keep every row from reaching it.
+func (r *rangeTerm) test() (_ valueTest, ok bool) {
 	if err := r.bound.Run(); err != nil || r.bound.Result.IsNull(0) {
-		return noValue(r.column), err
+		return noValue(r.column), err == nil
 	}
 	test, x := everyValue(r.column), r.bound.Result.Int(0)
 	switch {
@@ -72,9 +73,9 @@ func (r *rangeTerm) test() (valueTest, error) {
 	case r.operator == ">" && x < math.MaxInt64:
 		test.low = x + 1
 	default:
-		return noValue(r.column), nil
+		return noValue(r.column), true
 	}
-	return test, nil
+	return test, true
 }
 
 // tabulator evaluates a term that reads one column once for each value that the column can have,

@@ -21,3 +21,11 @@ func Let(values []*Expr, body func(once []*Expr) *Expr) *Expr {
 
 // IsLeaf reports whether the expression is a column, a literal or a variable.
 func (e *Expr) IsLeaf() bool { return e.Op <= OpVariable }
+
+// WidenedColumn returns the column that the expression is, perhaps cast to a wider integer, or else nil.
+func (e *Expr) WidenedColumn() *Column {
+	if e.IsCall("cast") && e.Type.IsInteger() && e.Args[0].Type.IsInteger() && e.Args[0].Type.Kind < e.Type.Kind {
+		return e.Args[0].WidenedColumn()
+	}
+	return e.Column
+}

@@ -93,9 +93,6 @@ type Join struct {
 	// then inner or left.
 	Lateral bool
 	Mark    *Column
-	// NullAware gives a mark join the meaning of IN: without a match, Mark is NULL if either side of the
-	// only key has a NULL and Right has a row. There is no Condition.
-	NullAware bool
 }
 
 // JoinKey is an equality between an expression over each input, both of one type.
