@@ -5,9 +5,11 @@ import (
 	"sync"
 
 	"lakescript/engine/builtin/forms"
+	"lakescript/engine/builtin/misc"
 	"lakescript/engine/builtin/numeric"
 	"lakescript/engine/builtin/operator"
 	"lakescript/engine/builtin/temporal"
+	"lakescript/engine/builtin/text"
 	"lakescript/engine/fn"
 )
 
@@ -28,6 +30,9 @@ var Families = []Family{
 	{"Dates, times and intervals", temporal.Functions},
 
 	// Text.
+	{"Strings", text.Functions},
+	{"Patterns", text.Patterns},
+	{"Miscellaneous", misc.Functions},
 
 	// Nested and semi-structured values.
 

@@ -1,0 +1,105 @@
+package text
+
+import (
+	"encoding/binary"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+)
+
+var caseFunctions = []*fn.Function{
+	{
+		Name: "upper", Aliases: []string{"ucase"}, Params: []string{"str"},
+		Doc:      "Returns str in upper case.",
+		Examples: []fn.Example{{SQL: "upper('Große Seen')", Want: "GROSSE SEEN"}},
+		Resolve:  keepingCollation(changingCase(newUpper)),
+	},
+	{
+		Name: "lower", Aliases: []string{"lcase"}, Params: []string{"str"},
+		Doc:      "Returns str in lower case.",
+		Examples: []fn.Example{{SQL: "lower('ÅRE Lake')", Want: "åre lake"}},
+		Resolve:  keepingCollation(changingCase(newLower)),
+	},
+	{
+		Name: "initcap", Params: []string{"str"},
+		Doc:      "Returns str in lower case, with a capital at its start and after each space.",
+		Examples: []fn.Example{{SQL: "initcap('NEW york-city')", Want: "New York-city"}},
+		Resolve:  keepingCollation(building(of(types.String), types.String, newInitcap).NeverFails()),
+	},
+}
+
+// caseMapper changes the case of strings, for one goroutine.
+type caseMapper struct {
+	first  uint64 // the first of the 26 ASCII letters that change
+	caser  func(language.Tag, ...cases.Option) cases.Caser
+	full   *cases.Caser
+	buffer []byte
+}
+
+func newUpper() *caseMapper { return &caseMapper{first: 'a', caser: cases.Upper} }
+func newLower() *caseMapper { return &caseMapper{first: 'A', caser: cases.Lower} }
+
+// word maps eight ASCII bytes.
+func (m *caseMapper) word(w uint64) uint64 {
+	letters := (w + (0x80-m.first)*lowBits) &^ (w + (0x80-m.first-26)*lowBits) & highBits
+	return w ^ letters>>2
+}
+
+// apply returns the image of s, which is good until the next call.
+func (m *caseMapper) apply(s string) string {
+	m.buffer = append(append(m.buffer[:0], s...), 0, 0, 0, 0, 0, 0, 0)
+	var seen uint64
+	for rest := m.buffer; len(rest) >= 8; rest = rest[8:] {
+		w := binary.LittleEndian.Uint64(rest)
+		seen |= w
+		binary.LittleEndian.PutUint64(rest, m.word(w))
+	}
+	if seen&highBits == 0 {
+		return vector.AsText(m.buffer[:len(s)])
+	}
+	if m.full == nil {
+		m.full = new(m.caser(language.Und))
+	}
+	m.full.Reset()
+	// No character's image is more than three times as long, so the transformation cannot run out of room.
+	n, _, _ := m.full.Transform(vector.Sized(&m.buffer, 3*len(s)+utf8.UTFMax), vector.AsBytes(s), true)
+	return vector.AsText(m.buffer[:n])
+}
+
+func changingCase(newMapper func() *caseMapper) fn.Overload {
+	return fn.Overload{Args: of(types.String), Result: types.String, Infallible: true, NewKernel: func(*fn.Env) fn.Kernel {
+		m := newMapper()
+		return func(call *fn.Call) error {
+			in, rows := call.Args[0], call.CollapseConstants()
+			views, out := vector.Values[vector.View](in)[:rows], vector.Values[vector.View](call.Out)
+			for i := range views {
+				if view := &views[i]; view.IsInline() && (view.Head>>32|view.Tail)&highBits == 0 {
+					out[i] = vector.View{Head: m.word(view.Head), Tail: m.word(view.Tail)} // the length is below any letter
+				} else {
+					call.Out.SetText(i, m.apply(in.TextOf(view)))
+				}
+			}
+			return nil
+		}
+	}}
+}
+
+func newInitcap(*fn.Env) appender {
+	lower := newLower()
+	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		previous := ' '
+		for _, r := range lower.apply(args[0].Text(row)) {
+			if previous == ' ' {
+				r = unicode.ToTitle(r)
+			}
+			dst, previous = utf8.AppendRune(dst, r), r
+		}
+		return dst, nil
+	}
+}

@@ -1,0 +1,114 @@
+package text
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+
+	"lakescript/arrowtable/vector"
+)
+
+// Masks for treating a word as eight bytes.
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
+func wordAt(s string, i int) uint64 { return binary.LittleEndian.Uint64(vector.AsBytes(s)[i:]) }
+
+func isASCII(s string) bool {
+	var seen uint64
+	if len(s) < 8 {
+		for i := range len(s) {
+			seen |= uint64(s[i])
+		}
+		return seen&highBits == 0
+	}
+	for i := 0; i < len(s)-8; i += 8 {
+		seen |= wordAt(s, i)
+	}
+	return (seen|wordAt(s, len(s)-8))&highBits == 0
+}
+
+// charWidth returns the bytes in the first character of s, going by its first byte alone as Spark does.
+func charWidth(s string) int {
+	if lead := s[0]; lead >= 0xC2 && lead <= 0xF4 {
+		return min(bits.LeadingZeros8(^lead), len(s))
+	}
+	return 1
+}
+
+func charCount(s string) (count int) {
+	if isASCII(s) {
+		return len(s)
+	}
+	for ; s != ""; count++ {
+		s = s[charWidth(s):]
+	}
+	return count
+}
+
+// charOffset returns the bytes in the first n characters of s, or in all if it has fewer.
+func charOffset(s string, n int) (offset int) {
+	if n >= len(s) {
+		return len(s)
+	}
+	if n <= 0 || isASCII(s[:n]) {
+		return max(n, 0)
+	}
+	for ; n > 0 && offset < len(s); n-- {
+		offset += charWidth(s[offset:])
+	}
+	return offset
+}
+
+// lastCharWidth returns the bytes in the last character of s.
+func lastCharWidth(s string) int {
+	_, width := utf8.DecodeLastRuneInString(s)
+	return width
+}
+
+// index is [strings.Index], which steps through short strings byte by byte. This tests eight
+// positions at a time for the needle's first and last bytes.
+func index(s, needle string) int {
+	n := len(needle)
+	end := len(s) - n - 7
+	if n < 2 || end < 0 || end > 512 {
+		return strings.Index(s, needle)
+	}
+	first, last := lowBits*uint64(needle[0]), lowBits*uint64(needle[n-1])
+	for i := 0; ; i = min(i+8, end) {
+		differs := (wordAt(s, i) ^ first) | (wordAt(s, i+n-1) ^ last)
+		for found := (differs - lowBits) &^ differs & highBits; found != 0; found &= found - 1 {
+			if at := i + bits.TrailingZeros64(found)/8; s[at:at+n] == needle {
+				return at
+			}
+		}
+		if i == end {
+			return -1
+		}
+	}
+}
+
+// unit is what positions count: the bytes of a BINARY or the characters of a STRING.
+type unit bool
+
+const (
+	inBytes unit = true
+	inChars unit = false
+)
+
+func (u unit) count(s string) int {
+	if u == inBytes {
+		return len(s)
+	}
+	return charCount(s)
+}
+
+func (u unit) offset(s string, n int) int {
+	if u == inBytes {
+		return max(min(n, len(s)), 0)
+	}
+	return charOffset(s, n)
+}

@@ -1,0 +1,98 @@
+package text
+
+import (
+	"slices"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+)
+
+var concatFunctions = []*fn.Function{
+	{
+		Name: "concat", Params: []string{"exprs..."},
+		Doc: "Joins strings, binaries or arrays end to end, as `||` does. Any NULL makes the result NULL.",
+		Examples: []fn.Example{
+			{SQL: "concat('order-', 17)", Want: "order-17"},
+			{SQL: "'a' || NULL", Want: "NULL"},
+			{SQL: "concat(array(1), array(2, 3))", Want: "[1, 2, 3]"},
+		},
+		Resolve: resolveConcat,
+	},
+	{
+		Name: "concat_ws", Params: []string{"sep", "exprs..."},
+		Doc: "Joins strings, and the elements of arrays of strings, with sep between them. NULLs are left out.",
+		Examples: []fn.Example{
+			{SQL: "concat_ws(', ', 'Oslo', NULL, 'Norway')", Want: "Oslo, Norway"},
+			{SQL: "concat_ws('-', split('a b', ' '), 'c')", Want: "a-b-c"},
+		},
+		Resolve: resolveConcatWS,
+	},
+}
+
+var resolveConcatText = bytewise(1<<30, overloads(concatText(types.Binary)), keepingCollation(concatText(types.String)))
+
+func resolveConcat(site *fn.Site) (fn.Overload, error) {
+	if !slices.ContainsFunc(site.Args, func(arg fn.Arg) bool { return arg.Type.Kind == types.KindArray }) {
+		return resolveConcatText(site)
+	}
+	common, err := site.Common(site.Types()...)
+	return fn.Overload{Args: of(common), Variadic: true, Result: common, NewKernel: fn.Stateless(concatArrays), Infallible: true}, err
+}
+
+func concatText(t types.Type) fn.Overload {
+	o := appending(of(t), t, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		for _, arg := range args {
+			dst = append(dst, arg.Text(row)...)
+		}
+		return dst, nil
+	})
+	o.Variadic = true
+	return o.NeverFails()
+}
+
+func concatArrays(call *fn.Call) error {
+	elements := call.Out.Children[0]
+	return call.EachRow(func(row int) error {
+		start := elements.Len()
+		for _, arg := range call.Args {
+			elements.Append(arg.Children[0], arg.Range(row).Elements())
+		}
+		call.Out.CloseList(row, start)
+		return nil
+	})
+}
+
+func resolveConcatWS(site *fn.Site) (fn.Overload, error) {
+	args := make([]types.Type, len(site.Args))
+	for i, arg := range site.Args {
+		if args[i] = types.String; i > 0 && arg.Type.Kind == types.KindArray {
+			args[i] = types.Array(types.String)
+		}
+	}
+	o := appending(args, types.String, appendSeparated)
+	o.SeesNulls = true
+	return keepingCollation(o.NeverFails())(site)
+}
+
+func appendSeparated(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+	if args[0].IsNull(row) {
+		return dst, fn.ErrNull
+	}
+	separator, pending := args[0].Text(row), ""
+	add := func(v *vector.Vector, i int) {
+		if !v.IsNull(i) {
+			dst, pending = append(append(dst, pending...), v.Text(i)...), separator
+		}
+	}
+	for _, arg := range args[1:] {
+		if arg.Type.Kind != types.KindArray {
+			add(arg, row)
+		} else if elements := arg.Range(row); !arg.IsNull(row) {
+			for i := elements.Offset; i < elements.End(); i++ {
+				add(arg.Children[0], int(i))
+			}
+		}
+	}
+	return dst, nil
+}

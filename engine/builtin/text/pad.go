@@ -1,0 +1,88 @@
+package text
+
+import (
+	"math"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
+)
+
+var padFunctions = []*fn.Function{
+	{
+		Name: "lpad", Params: []string{"str", "len", "pad?"},
+		Doc:      "Brings str to len characters, by putting pad before it or by cutting its end. The default pad is a space, or a zero byte for a binary.",
+		Examples: []fn.Example{{SQL: "lpad(42, 5, '0')", Want: "00042"}, {SQL: "lpad('abcdef', 2)", Want: "ab"}},
+		Resolve:  padding(true),
+	},
+	{
+		Name: "rpad", Params: []string{"str", "len", "pad?"},
+		Doc:      "Brings str to len characters, by putting pad after it or by cutting its end. The default pad is a space, or a zero byte for a binary.",
+		Examples: []fn.Example{{SQL: "rpad('go', 7, '.:')", Want: "go.:.:."}},
+		Resolve:  padding(false),
+	},
+	{
+		Name: "repeat", Params: []string{"str", "n"},
+		Doc:      "Returns n copies of str, end to end.",
+		Examples: []fn.Example{{SQL: "repeat('na', 3)", Want: "nanana"}},
+		Resolve: keepingCollation(appending(of(types.String, types.Int), types.String, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+			return appendCopies(dst, args[0].Text(row), intAt(args[1], row))
+		})),
+	},
+	{
+		Name: "space", Params: []string{"n"},
+		Doc:      "Returns a string of n spaces.",
+		Examples: []fn.Example{{SQL: "'[' || space(3) || ']'", Want: "[   ]"}},
+		Overloads: overloads(appending(of(types.Int), types.String, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+			return appendCopies(dst, " ", intAt(args[0], row))
+		})),
+	},
+}
+
+func appendCopies(dst []byte, s string, n int) ([]byte, error) {
+	size := len(s) * n
+	if size <= 0 {
+		return dst, nil
+	}
+	if len(dst)+size > math.MaxInt32 {
+		return dst, sqlerr.ArithmeticOverflow.New("a string cannot be longer than 2 GB")
+	}
+	start := len(dst)
+	dst = append(grow(dst, size), s...)
+	for done := len(s); done < size; done = len(dst) - start {
+		dst = append(dst, dst[start:start+min(done, size-done)]...)
+	}
+	return dst, nil
+}
+
+func padding(before bool) resolver {
+	return func(site *fn.Site) (fn.Overload, error) {
+		t, u, pad := types.String, inChars, " "
+		if site.Args[0].Type.Kind == types.KindBinary && (len(site.Args) == 2 || site.Args[2].Type.Kind == types.KindBinary) {
+			t, u, pad = types.Binary, inBytes, "\x00"
+		}
+		return keepingCollation(appending(of(t, types.Int, t)[:len(site.Args)], t, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+			if len(args) == 3 {
+				return u.appendPadded(dst, args[0].Text(row), intAt(args[1], row), args[2].Text(row), before)
+			}
+			return u.appendPadded(dst, args[0].Text(row), intAt(args[1], row), pad, before)
+		}))(site)
+	}
+}
+
+func (u unit) appendPadded(dst []byte, s string, length int, pad string, before bool) ([]byte, error) {
+	missing := length - u.count(s)
+	if missing <= 0 || pad == "" {
+		return append(dst, s[:u.offset(s, length)]...), nil
+	}
+	if !before {
+		dst = append(dst, s...)
+	}
+	padLength := u.count(pad)
+	dst, err := appendCopies(dst, pad, missing/padLength)
+	if dst = append(dst, pad[:u.offset(pad, missing%padLength)]...); before {
+		dst = append(dst, s...)
+	}
+	return dst, err
+}

@@ -1,0 +1,140 @@
+// Package text declares the functions of strings and binaries.
+//
+// Positions count characters in a STRING and bytes in a BINARY, from 1. A STRING need not be valid
+// UTF-8: a byte that starts no character counts as one. Kernels build results in buffers that they
+// keep, and compile a pattern again only when it differs from the previous row's.
+package text
+
+import (
+	"slices"
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+)
+
+// Functions are the functions that measure, cut, join and search text.
+var Functions = slices.Concat(concatFunctions, sliceFunctions, trimFunctions, padFunctions, caseFunctions, replaceFunctions)
+
+// Patterns are LIKE and the functions of regular expressions.
+var Patterns = slices.Concat(likeFunctions)
+
+// resolver is the type of [fn.Function.Resolve].
+type resolver = func(site *fn.Site) (fn.Overload, error)
+
+func overloads(all ...fn.Overload) []fn.Overload { return all }
+
+// collationOf returns the collation under which a call compares its arguments.
+func collationOf(site *fn.Site) (collation types.Collation) {
+	for _, arg := range site.Args {
+		if t := arg.Type; t.Kind == types.KindArray {
+			collation = max(collation, t.Element().Collation)
+		} else {
+			collation = max(collation, t.Collation)
+		}
+	}
+	return collation
+}
+
+// collated chooses among overloads that depend on the collation, and passes it on to the result.
+func collated(build func(collation types.Collation) []fn.Overload) resolver {
+	return func(site *fn.Site) (fn.Overload, error) {
+		collation := collationOf(site)
+		o, err := site.Choose(build(collation)...)
+		if collation != types.UTF8Binary {
+			o.Result = withCollation(o.Result, collation)
+		}
+		return o, err
+	}
+}
+
+// keepingCollation is [collated] for code that does not compare strings.
+func keepingCollation(all ...fn.Overload) resolver {
+	return collated(func(types.Collation) []fn.Overload { return all })
+}
+
+func withCollation(t types.Type, collation types.Collation) types.Type {
+	return t.Transform(func(leaf types.Type) types.Type {
+		if leaf.Kind == types.KindString {
+			leaf.Collation = collation
+		}
+		return leaf
+	})
+}
+
+// bytewise takes the overloads for binaries if the first count arguments are all BINARY.
+func bytewise(count int, binaries []fn.Overload, otherwise resolver) resolver {
+	return func(site *fn.Site) (fn.Overload, error) {
+		leading := site.Args[:min(count, len(site.Args))]
+		if len(leading) == 0 || slices.ContainsFunc(leading, func(arg fn.Arg) bool { return arg.Type.Kind != types.KindBinary }) {
+			return otherwise(site)
+		}
+		return site.Choose(binaries...)
+	}
+}
+
+// appender appends the result of a row to dst.
+type appender = func(dst []byte, args []*vector.Vector, row int) ([]byte, error)
+
+// building lifts an appender over vectors. Each kernel makes its own, which may thus keep state.
+func building(args []types.Type, result types.Type, build func(env *fn.Env) appender) fn.Overload {
+	return fn.Overload{Args: args, Result: result, NewKernel: func(env *fn.Env) fn.Kernel {
+		appendRow, buffer := build(env), []byte(nil)
+		return func(call *fn.Call) error {
+			for row := range call.Rows {
+				if call.Out.IsNull(row) {
+					continue
+				}
+				if built, err := appendRow(buffer[:0], call.Args, row); err == nil {
+					buffer = built
+					call.Out.SetBytes(row, built)
+				} else if err = call.Fail(row, err); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+	}}
+}
+
+// appending is [building] for an appender without state.
+func appending(args []types.Type, result types.Type, appendRow appender) fn.Overload {
+	return building(args, result, func(*fn.Env) appender { return appendRow })
+}
+
+// mapping lifts a function that appends the image of a string and cannot fail.
+func mapping(from, to types.Type, appendImage func(dst []byte, s string) []byte) fn.Overload {
+	return appending(of(from), to, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		return appendImage(dst, args[0].Text(row)), nil
+	}).NeverFails()
+}
+
+func of(args ...types.Type) []types.Type { return args }
+
+func intAt(v *vector.Vector, row int) int { return int(vector.At[int32](v, row)) }
+
+// grow makes room for a result whose size the user controls.
+func grow(dst []byte, bytes int) []byte {
+	if cap(dst)-len(dst) < bytes {
+		vector.Charge(len(dst) + bytes)
+	}
+	return slices.Grow(dst, bytes)
+}
+
+// memo remembers what was compiled from the latest string.
+type memo[T any] struct {
+	compile func(source string) (T, error)
+	source  string
+	value   T
+	err     error
+	filled  bool
+}
+
+func (m *memo[T]) get(source string) (T, error) {
+	if !m.filled || source != m.source {
+		m.source, m.filled = strings.Clone(source), true
+		m.value, m.err = m.compile(m.source)
+	}
+	return m.value, m.err
+}

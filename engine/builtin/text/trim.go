@@ -1,0 +1,71 @@
+package text
+
+import (
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/fn"
+)
+
+var trimFunctions = []*fn.Function{
+	{
+		Name: "trim", Params: []string{"trimStr", "str?"},
+		Doc: "Removes spaces from both ends of a string. With two arguments, removes the characters of trimStr from str; " +
+			"that can be written `trim([BOTH | LEADING | TRAILING] trimStr FROM str)`.",
+		Examples: []fn.Example{{SQL: "trim('  tidy ')", Want: "tidy"}, {SQL: "trim(LEADING '0' FROM '00420')", Want: "420"}},
+		Resolve:  ends{leading: true, trailing: true}.resolver(),
+	},
+	{
+		Name: "ltrim", Params: []string{"trimStr", "str?"},
+		Doc:      "Removes spaces from the start of a string. With two arguments, removes the characters of trimStr from str.",
+		Examples: []fn.Example{{SQL: "ltrim('  a ') || '|'", Want: "a |"}, {SQL: "ltrim('xy', 'yxaxy')", Want: "axy"}},
+		Resolve:  ends{leading: true}.resolver(),
+	},
+	{
+		Name: "rtrim", Params: []string{"trimStr", "str?"},
+		Doc:      "Removes spaces from the end of a string. With two arguments, removes the characters of trimStr from str.",
+		Examples: []fn.Example{{SQL: "'|' || rtrim(' a  ')", Want: "| a"}, {SQL: "rtrim('xy', 'yxaxy')", Want: "yxa"}},
+		Resolve:  ends{trailing: true}.resolver(),
+	},
+	{
+		Name: "btrim", Params: []string{"str", "trimStr?"},
+		Doc:      "Removes spaces, or the characters of trimStr, from both ends of str.",
+		Examples: []fn.Example{{SQL: "btrim('[[a]b]', '[]')", Want: "a]b"}},
+		Resolve:  ends{leading: true, trailing: true, setLast: true}.resolver(),
+	},
+}
+
+// ends says where a function trims, and whether the characters to remove are its last argument.
+type ends struct{ leading, trailing, setLast bool }
+
+func (e ends) resolver() resolver {
+	return collated(func(collation types.Collation) []fn.Overload {
+		find := finderFor(collation)
+		return overloads(fn.Pure(fn.String, fn.String, e.trimSpaces), fn.PureDyadic(fn.String, fn.String, fn.String, func(set, s string) string {
+			if e.setLast {
+				set, s = s, set
+			}
+			return e.trimSet(s, set, find)
+		}))
+	})
+}
+
+func (e ends) trimSpaces(s string) string {
+	if e.leading {
+		s = strings.TrimLeft(s, " ")
+	}
+	if e.trailing {
+		s = strings.TrimRight(s, " ")
+	}
+	return s
+}
+
+func (e ends) trimSet(s, set string, find finder) string {
+	for e.leading && s != "" && find.contains(set, s[:charWidth(s)]) {
+		s = s[charWidth(s):]
+	}
+	for e.trailing && s != "" && find.contains(set, s[len(s)-lastCharWidth(s):]) {
+		s = s[:len(s)-lastCharWidth(s)]
+	}
+	return s
+}
