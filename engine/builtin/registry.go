@@ -4,6 +4,7 @@ package builtin
 import (
 	"sync"
 
+	"lakescript/engine/builtin/aggregate"
 	"lakescript/engine/builtin/forms"
 	"lakescript/engine/builtin/misc"
 	"lakescript/engine/builtin/numeric"
@@ -37,6 +38,7 @@ var Families = []Family{
 	// Nested and semi-structured values.
 
 	// Aggregates and windows.
+	{"Aggregates", aggregate.Functions},
 
 	// Forms that the binder knows.
 	{"Conditionals and grouping", forms.Functions},
