@@ -47,6 +47,7 @@ type Binder struct {
 	at       sqlerr.Span // of the syntax being bound
 	inMacro  bool        // the syntax is a built-in's definition, so at stays on the call
 	inlining *inlining   // the view or SQL function whose definition is being bound, or nil
+	defining *defining   // the view or SQL function that is being created, or nil
 
 	declared map[*plan.Column]types.Type // of the columns that are CHAR or VARCHAR where they are stored
 

@@ -70,6 +70,7 @@ func unknownFunction(class *sqlerr.Class, parts []string) error {
 // routineArguments returns the names of a SQL function's parameters, and their values in a call.
 func (b *Binder) routineArguments(routine *catalog.Routine, c *syntax.Call, s *scope) ([]string, []*plan.Expr) {
 	name, params := routine.Name.Object, routine.Params()
+	b.defining.use("function", routine.Name, routine.Function.DataAccess == "READS SQL DATA")
 	rejectModifiers(name, c)
 	names := mapped(params, func(p syntax.Param) string { return p.Name })
 	values := mapped(b.placeNamed(name, names, b.positional(c.Args, s), c.Named, s), valueOf)

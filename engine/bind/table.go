@@ -32,10 +32,14 @@ func (b *Binder) table(e *syntax.Table, s *scope) *relation {
 }
 
 func (b *Binder) findRelation(parts []string) (*catalog.Relation, error) {
-	if b.inPermanent() {
+	if b.inPermanent() && (b.defining == nil || b.inlining.outer != nil) {
 		return b.Catalog.PermanentRelation(b.place(), parts)
 	}
-	return b.Catalog.Relation(b.place(), parts)
+	found, err := b.Catalog.Relation(b.place(), parts)
+	if err == nil {
+		b.defining.use("table or view", found.Name, true)
+	}
+	return found, err
 }
 
 // read returns the rows of an object in the catalog, under its full name.

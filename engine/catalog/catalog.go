@@ -169,6 +169,15 @@ func (m *Metastore) Home(name Name) (*Schema, error) {
 	return m.Schema(name.Place)
 }
 
+// HomeOf returns the schema of an object that is known to have one.
+func (m *Metastore) HomeOf(object *Object) *Schema {
+	home, _ := m.Home(object.Name)
+	return home
+}
+
+// Common returns the object itself, for code that takes any kind of object.
+func (o *Object) Common() *Object { return o }
+
 // IsEmpty reports whether the schema holds no object.
 func (s *Schema) IsEmpty() bool { return len(s.Relations)+len(s.Routines)+len(s.Volumes) == 0 }
 

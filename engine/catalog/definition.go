@@ -25,15 +25,15 @@ const (
 // The keys of a table's metadata that are no ordinary properties. Delta has no place for keys.
 const (
 	checkPrefix   = "delta.constraints."
-	commentKey    = "comment"
 	formatKey     = "provider"
 	partitionsKey = "partitionColumns"
 	clusteringKey = "clusteringColumns"
 	keysKey       = "lakescript.keys"
 )
 
-// The properties that change what a table does.
+// The properties that mean something.
 const (
+	CommentProperty    = "comment"
 	AppendOnlyProperty = "delta.appendOnly"
 	ChangeFeedProperty = "delta.enableChangeDataFeed"
 )
@@ -82,6 +82,14 @@ func (i *Identity) Generation() string {
 	return "BY DEFAULT"
 }
 
+// Pass moves the counter to its last step that is not beyond a value, unless it is there already.
+func (i *Identity) Pass(value int64) {
+	isBefore := func(a, b int64) bool { return a != b && (a < b) == (i.Step > 0) }
+	if !isBefore(value, i.Start) && (!i.Used || isBefore(i.Last, value)) {
+		i.Used, i.Last = true, value-(value-i.Start)%i.Step
+	}
+}
+
 // KindName spells the kind of a key.
 func (k Key) KindName() string {
 	return [...]string{syntax.PrimaryKey: "PRIMARY KEY", syntax.ForeignKey: "FOREIGN KEY", syntax.UniqueKey: "UNIQUE"}[k.Kind]
@@ -89,12 +97,17 @@ func (k Key) KindName() string {
 
 // IsReservedProperty reports whether a definition uses the key for something other than a property.
 func IsReservedProperty(key string) bool {
-	return key == commentKey || key == formatKey || key == partitionsKey || key == clusteringKey || key == keysKey || strings.HasPrefix(key, checkPrefix)
+	return key == CommentProperty || key == formatKey || key == partitionsKey || key == clusteringKey || key == keysKey || strings.HasPrefix(key, checkPrefix)
+}
+
+// NewDefinition returns the definition of a table that has only columns.
+func NewDefinition(fields []types.Field) *Definition {
+	return DefinitionOf(&arrowtable.Schema{Fields: fields, FieldMetadata: make([]map[string]string, len(fields))})
 }
 
 // DefinitionOf reads a stored schema. The result shares nothing with it.
 func DefinitionOf(schema *arrowtable.Schema) *Definition {
-	d := &Definition{Checks: map[string]string{}, Properties: map[string]string{}, Comment: schema.Metadata[commentKey]}
+	d := &Definition{Checks: map[string]string{}, Properties: map[string]string{}, Comment: schema.Metadata[CommentProperty]}
 	for i, field := range schema.Fields {
 		metadata := schema.FieldMetadata[i]
 		d.Columns = append(d.Columns, Column{field, metadata[defaultKey], metadata[generatedKey], IdentityOf(schema, i)})
@@ -145,7 +158,7 @@ func (d *Definition) Schema() *arrowtable.Schema {
 	for _, column := range d.Columns {
 		schema.FieldMetadata = append(schema.FieldMetadata, column.metadata())
 	}
-	setText(schema.Metadata, commentKey, d.Comment)
+	setText(schema.Metadata, CommentProperty, d.Comment)
 	setText(schema.Metadata, formatKey, d.Format)
 	setText(schema.Metadata, partitionsKey, encodeList(d.PartitionedBy))
 	setText(schema.Metadata, keysKey, encodeList(d.Keys))

@@ -180,7 +180,7 @@ func viewRow(r *Rows, t *Relation) {
 func columnRows(r *Rows, t *Relation) {
 	definition := t.Definition()
 	for i, column := range definition.Columns {
-		r.Text(t.Name.Parts()...).Text(column.Name).Int(int64(i+1)).Optional(column.Default)
+		r.Text(t.Name.Parts()...).Text(column.Name).Int(int64(i + 1)).Optional(column.Default)
 		r.Text(yesOrNo(!column.NotNull), column.Type.String(), simpleTypeName(column.Type))
 		isDecimal := column.Type.Kind == types.KindDecimal
 		r.IntIf(column.Type.Length > 0, int64(column.Type.Length))

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"maps"
 	"strings"
 
 	"lakescript/arrowtable"
@@ -31,6 +32,8 @@ type View struct {
 	QueryNames []string
 	// SchemaMode is as in [syntax.CreateView]. Under EVOLUTION the view has whatever columns the query has now.
 	SchemaMode string
+	// Declaration has the columns and clauses of a materialized view, which each refresh applies again.
+	Declaration *syntax.CreateTable
 }
 
 // Fields returns the relation's columns.
@@ -60,7 +63,8 @@ func (r *Relation) Definition() *Definition {
 	if r.Table != nil {
 		return DefinitionOf(r.Table.Schema())
 	}
-	definition := DefinitionOf(&arrowtable.Schema{Fields: r.Columns, FieldMetadata: make([]map[string]string, len(r.Columns)), Metadata: r.Properties})
+	definition := NewDefinition(r.Columns)
+	maps.Copy(definition.Properties, r.Properties)
 	definition.Comment = r.Comment
 	return definition
 }
@@ -94,6 +98,18 @@ func (m *Metastore) PermanentRelation(at Place, parts []string) (*Relation, erro
 		known = append(known, relation.Name.String())
 	}
 	return nil, Suggest(sqlerr.TableNotFound.New(Quote(parts...)), name.Object, known)
+}
+
+// PutRelation adds a relation to its schema, in the place of any that has its name.
+func (m *Metastore) PutRelation(relation *Relation) {
+	m.HomeOf(&relation.Object).Relations[relation.Name.Object] = relation
+	m.Changed()
+}
+
+// RemoveRelation takes a relation out of its schema.
+func (m *Metastore) RemoveRelation(relation *Relation) {
+	delete(m.HomeOf(&relation.Object).Relations, relation.Name.Object)
+	m.Changed()
 }
 
 // Relations lists the tables and views that the session has made, temporary ones first.

@@ -1,0 +1,127 @@
+package bind
+
+import (
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/catalog"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// defining is a view or a SQL function that is being created. It refuses what would not last as long as the object.
+type defining struct {
+	kind      string
+	name      catalog.Name
+	variables Variables
+	readsData bool
+}
+
+// use takes note of an object that the definition names. It does nothing while no object is being created.
+func (d *defining) use(kind string, name catalog.Name, readsData bool) {
+	if d == nil {
+		return
+	}
+	if d.readsData = d.readsData || readsData; name.IsTemporary() && !d.name.IsTemporary() {
+		fail(sqlerr.TemporaryReference.New(d.kind, d.name.Quoted(), kind, name.Quoted()))
+	}
+}
+
+// Variable implements [Variables].
+func (d *defining) Variable(parts []string) *vector.Vector {
+	if d.variables == nil {
+		return nil
+	}
+	found, name := d.variables.Variable(parts), parts[len(parts)-1]
+	if found == nil {
+		return nil
+	}
+	d.use("variable", catalog.Name{Object: name}, false)
+	if found != d.variables.Variable([]string{catalog.SystemCatalog, catalog.SessionSchema, name}) {
+		fail(sqlerr.LocalInTemporary.New(d.kind, d.name.Quoted(), catalog.Quote(parts...)))
+	}
+	return found
+}
+
+// Parameter implements [Parameters].
+func (d *defining) Parameter(*syntax.Parameter) *vector.Vector {
+	fail(sqlerr.Unsupported.New("a parameter marker in the definition of a " + d.kind))
+	return nil
+}
+
+// define runs bind as it will run whenever the object is used.
+func (b *Binder) define(kind string, name catalog.Name, place catalog.Place, cycle *sqlerr.Class, bind func()) *defining {
+	d := &defining{kind: kind, name: name, variables: b.Variables}
+	b.defining = d
+	defer func() { b.defining = nil }()
+	b.inline(name, place, cycle, func() {
+		b.Variables, b.Parameters = d, d
+		bind()
+	})
+	return d
+}
+
+// DefineView binds the query of a view that is being created or refreshed.
+func (b *Binder) DefineView(name catalog.Name, view *catalog.View) (Query, error) {
+	return guard(b, view.Query.At, func() Query {
+		var result *relation
+		b.define("view", name, view.Place, sqlerr.RecursiveView, func() { result = b.query(view.Query, &scope{}) })
+		return Query{Node: result.exact(), Names: result.names()}
+	})
+}
+
+// DefineFunction checks the defaults and the body of a SQL function, and sets the type that it returns.
+func (b *Binder) DefineFunction(routine *catalog.Routine) error {
+	function := routine.Function
+	return b.try(function.At, func() {
+		d := b.define("function", routine.Name, routine.Place, sqlerr.CyclicFunction, func() {
+			params := b.formalParameters(routine)
+			if function.Query != nil {
+				routine.Returns = b.returnedColumns(routine, b.query(function.Query, params))
+			} else if body := b.expr(function.Body, params); function.Returns != nil {
+				routine.Returns = b.explicitCast(body, *function.Returns, false).Type
+			} else {
+				routine.Returns = body.Type
+			}
+		})
+		if d.readsData && function.DataAccess == "CONTAINS SQL" {
+			fail(sqlerr.FunctionDataAccess.New())
+		}
+	})
+}
+
+func (b *Binder) formalParameters(routine *catalog.Routine) *scope {
+	params := &scope{}
+	for _, param := range routine.Params() {
+		if param.Default != nil {
+			value := b.expr(param.Default, &scope{})
+			if b.explicitCast(value, param.Type, false); value.HasSubquery() {
+				fail(sqlerr.InvalidParamDefault.New(routine.Name.Quoted(), catalog.Quote(param.Name), "it holds a subquery").At(param.At))
+			}
+		}
+		column := &plan.Column{Name: param.Name, Type: param.Type.Unbounded()}
+		params.locals = append(params.locals, local{attribute{name: param.Name, qualifier: []string{routine.Name.Object}}, plan.Ref(column)})
+	}
+	return params
+}
+
+func (b *Binder) returnedColumns(routine *catalog.Routine, body *relation) types.Type {
+	fields := mapped(body.shown(), func(a attribute) types.Field { return types.Field{Name: a.name, Type: a.column.Type} })
+	if listed := routine.Function.Columns; listed != nil {
+		if len(listed) != len(fields) {
+			fail(sqlerr.ReturnColumnCount.New(routine.Name.Quoted(), len(fields), len(listed)))
+		}
+		fields = mapped(listed, func(c syntax.ColumnDef) types.Field {
+			return types.Field{Name: c.Name, Type: c.Type, Comment: c.Comment}
+		})
+	}
+	for i, field := range fields {
+		if types.FieldIndex(fields, field.Name) < i {
+			fail(sqlerr.DuplicateReturns.New(routine.Name.Quoted(), catalog.Quote(strings.ToLower(field.Name))))
+		}
+	}
+	b.present(body, fields)
+	return types.Struct(fields...)
+}

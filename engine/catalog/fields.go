@@ -1,0 +1,106 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/sqlerr"
+)
+
+// FillsItself reports whether the column has a rule for rows that give it no value.
+func (c Column) FillsItself() bool { return c.Default != "" || c.Generated != "" || c.Identity != nil }
+
+// Unresolved returns the error for a name that is none of the columns.
+func (d *Definition) Unresolved(name string) *sqlerr.Error { return Unresolved(name, d.Fields()) }
+
+// Unresolved returns the error for a name that is none of the fields.
+func Unresolved(name string, fields []types.Field) *sqlerr.Error {
+	return sqlerr.UnresolvedColumn.New(Quote(name), QuoteEach(FieldNames(fields)))
+}
+
+// FieldNames returns the name of each field.
+func FieldNames(fields []types.Field) []string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = field.Name
+	}
+	return names
+}
+
+// QuoteEach lists names for a message.
+func QuoteEach(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
+
+// Overlap reports whether one path of a column and its fields is the other, or lies within it.
+func Overlap(a, b []string) bool {
+	n := min(len(a), len(b))
+	return slices.EqualFunc(a[:n], b[:n], strings.EqualFold)
+}
+
+// WithFields returns a nested type of the same kind with other children.
+func WithFields(t types.Type, fields []types.Field) types.Type {
+	switch t.Kind {
+	case types.KindArray:
+		return types.Array(fields[0].Type)
+	case types.KindMap:
+		return types.Map(fields[0].Type, fields[1].Type)
+	}
+	return types.Struct(fields...)
+}
+
+// Nullable returns a type whose structs allow NULL in every field.
+func Nullable(t types.Type) types.Type {
+	if !t.IsNested() {
+		return t
+	}
+	fields := slices.Clone(t.Fields())
+	for i, field := range fields {
+		fields[i].Type, fields[i].NotNull = Nullable(field.Type), false
+	}
+	return WithFields(t, fields)
+}
+
+// Narrow cuts a field down to the part at a path that starts with its own name.
+func Narrow(field types.Field, path []string) (types.Field, bool) {
+	if !strings.EqualFold(field.Name, path[0]) || len(path) == 1 {
+		return field, strings.EqualFold(field.Name, path[0])
+	}
+	for _, member := range field.Type.Fields() {
+		if part, ok := Narrow(member, path[1:]); ok && field.Type.Kind == types.KindStruct {
+			return types.Field{Name: field.Name, Type: types.Struct(part)}, true
+		}
+	}
+	return field, false
+}
+
+// Absorb appends the columns and struct fields that the definition lacks, and reports whether there were any.
+func (d *Definition) Absorb(offered []types.Field) bool {
+	before := types.Struct(d.Fields()...)
+	after := union(before, types.Struct(offered...))
+	for i, field := range after.Fields() {
+		if i == len(d.Columns) {
+			d.Columns = append(d.Columns, Column{})
+		}
+		d.Columns[i].Field = field
+	}
+	return !after.Equal(before)
+}
+
+// union adds to a type the struct fields that only another has. A column of untyped NULLs takes the other's type.
+func union(t, other types.Type) types.Type {
+	if t.Kind == types.KindNull {
+		return Nullable(other)
+	}
+	if !t.IsNested() || t.Kind != other.Kind {
+		return t
+	}
+	fields := slices.Clone(t.Fields())
+	for _, field := range other.Fields() {
+		if at := types.FieldIndex(fields, field.Name); at >= 0 {
+			fields[at].Type = union(fields[at].Type, field.Type)
+		} else {
+			fields = append(fields, types.Field{Name: field.Name, Type: Nullable(field.Type)})
+		}
+	}
+	return WithFields(t, fields)
+}

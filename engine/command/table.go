@@ -1,0 +1,370 @@
+package command
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"lakescript/arrowtable"
+	"lakescript/arrowtable/types"
+	"lakescript/engine/bind"
+	"lakescript/engine/catalog"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// Properties that stand for clauses.
+const (
+	clusterByAutoProperty = "clusterByAuto"
+	collationProperty     = "collation"
+	optionPrefix          = "option."
+)
+
+func (r Runner) createTable(create *syntax.CreateTable) error {
+	home, name, err := r.home(create.Creation)
+	if err != nil {
+		return err
+	}
+	existing := home.Relations[name.Object]
+	switch {
+	case existing == nil && create.MustExist:
+		return sqlerr.TableNotFound.New(name.Quoted()).At(create.Name.At)
+	case existing != nil && !create.OrReplace:
+		return taken(create.Creation, relationExists(name))
+	case existing != nil && !existing.IsTable():
+		return sqlerr.ExpectTable.New("CREATE OR REPLACE TABLE", name.Quoted()).At(create.Name.At)
+	case create.External:
+		return sqlerr.Unsupported.New("external tables")
+	}
+	contents, err := r.tableContents(create, name)
+	if err != nil {
+		return err
+	}
+	r.install(name, contents, creationOperation(create))
+	return nil
+}
+
+// install makes a table, or replaces the one of that name and continues its history.
+func (r Runner) install(name catalog.Name, contents *arrowtable.Table, operation string) *catalog.Relation {
+	relation := &catalog.Relation{Object: r.catalog().NewObject(name), Table: arrowtable.New(contents.Schema())}
+	if existing := r.catalog().HomeOf(&relation.Object).Relations[name.Object]; existing != nil {
+		relation = existing
+	}
+	r.replace(relation.Table, contents, operation)
+	r.catalog().PutRelation(relation)
+	return relation
+}
+
+func creationOperation(create *syntax.CreateTable) string {
+	operation := "CREATE TABLE"
+	switch {
+	case create.Clone != nil:
+		return "CLONE"
+	case create.MustExist:
+		operation = "REPLACE TABLE"
+	case create.OrReplace:
+		operation = "CREATE OR REPLACE TABLE"
+	}
+	if create.Query != nil {
+		operation += " AS SELECT"
+	}
+	return operation
+}
+
+func (r Runner) tableContents(create *syntax.CreateTable, name catalog.Name) (*arrowtable.Table, error) {
+	switch {
+	case create.Clone != nil:
+		return r.cloned(create)
+	case create.Query != nil:
+		query, err := r.Binder.Query(create.Query)
+		if err != nil {
+			return nil, err
+		}
+		return r.selected(create, name, query)
+	}
+	definition, err := r.definitionLike(create.Like)
+	if err == nil {
+		err = r.define(definition, create, name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return arrowtable.New(definition.Schema()), nil
+}
+
+// definitionLike copies the columns and rules of a table, but not its keys or counters. The zero name gives none.
+func (r Runner) definitionLike(name syntax.Name) (*catalog.Definition, error) {
+	if name.IsZero() {
+		return catalog.NewDefinition(nil), nil
+	}
+	model, err := r.relation(name)
+	if err != nil {
+		return nil, err
+	}
+	definition := model.Definition()
+	definition.Keys = nil
+	for _, column := range definition.Columns {
+		if column.Identity != nil {
+			column.Identity.Used = false
+		}
+	}
+	return definition, nil
+}
+
+func (r Runner) cloned(create *syntax.CreateTable) (*arrowtable.Table, error) {
+	source, err := r.stored(create.Clone.Name, "CLONE")
+	if err != nil {
+		return nil, err
+	}
+	rows, err := r.Binder.TableAsOf(source, create.Clone.AsOf)
+	if err != nil {
+		return nil, err
+	}
+	definition := catalog.DefinitionOf(rows.Schema())
+	definition.Keys = nil
+	if err := r.applyClauses(definition, create.Clauses, source.Name); err != nil {
+		return nil, err
+	}
+	return arrowtable.FromGroups(definition.Schema(), rows.Share(nil)), nil
+}
+
+// selected builds a table from a query. Listed columns that compute themselves may be left out of it.
+func (r Runner) selected(create *syntax.CreateTable, name catalog.Name, query bind.Query) (*arrowtable.Table, error) {
+	fields, definition := r.Binder.StoredFields(query), catalog.NewDefinition(nil)
+	typed := *create
+	if typed.Columns = slices.Clone(create.Columns); typed.Columns == nil {
+		for _, field := range fields {
+			typed.Columns = append(typed.Columns, syntax.ColumnDef{Name: field.Name})
+		}
+	}
+	query.Names = nil
+	for i := range typed.Columns {
+		column, at := &typed.Columns[i], len(query.Names)
+		if len(typed.Columns) > len(fields) && (column.Generated != nil || column.Identity != nil) {
+			continue
+		}
+		if query.Names = append(query.Names, column.Name); column.Type.Kind == types.KindNull && at < len(fields) {
+			column.Type = fields[at].Type
+		}
+	}
+	if err := checkColumnCount(name, query.Names, fields); err != nil {
+		return nil, err
+	}
+	if err := r.define(definition, &typed, name); err != nil {
+		return nil, err
+	}
+	return r.build(name, definition, query)
+}
+
+// define adds to a definition what CREATE TABLE says, and checks the whole.
+func (r Runner) define(d *catalog.Definition, create *syntax.CreateTable, name catalog.Name) error {
+	if create.Collation != types.UTF8Binary {
+		d.Properties[collationProperty] = create.Collation.String()
+	}
+	for _, written := range create.Columns {
+		if d.Index(written.Name) >= 0 {
+			return sqlerr.ColumnAlreadyExists.New(catalog.Quote(written.Name)).At(written.At)
+		}
+		column, err := newColumn(d, written)
+		if err != nil {
+			return sqlerr.Locate(err, written.At)
+		}
+		d.Columns = append(d.Columns, column)
+	}
+	if len(d.Columns) == 0 {
+		return sqlerr.Unsupported.New("a table without columns")
+	}
+	if err := r.applyClauses(d, create.Clauses, name); err != nil {
+		return err
+	}
+	for _, constraint := range create.Constraints {
+		for _, key := range constraint.Columns {
+			if at := d.Index(key); at >= 0 && constraint.Kind == syntax.PrimaryKey {
+				d.Columns[at].NotNull = true
+			}
+		}
+	}
+	// A foreign key may refer to a key of its own table that is written after it.
+	for _, foreign := range []bool{false, true} {
+		for _, constraint := range create.Constraints {
+			if (constraint.Kind == syntax.ForeignKey) != foreign {
+				continue
+			}
+			if err := r.addConstraint(d, constraint, name); err != nil {
+				return sqlerr.Locate(err, constraint.At)
+			}
+		}
+	}
+	return r.Binder.CheckDefinition(d)
+}
+
+func newColumn(d *catalog.Definition, written syntax.ColumnDef) (catalog.Column, error) {
+	column := catalog.Column{
+		Field:     types.Field{Name: written.Name, Type: written.Type, NotNull: written.NotNull, Comment: written.Comment},
+		Default:   catalog.TextOf(written.Default),
+		Generated: catalog.TextOf(written.Generated),
+	}
+	if d.Properties[collationProperty] == types.UTF8Lcase.String() {
+		column.Type = column.Type.Transform(func(leaf types.Type) types.Type {
+			if leaf.Kind == types.KindString {
+				leaf.Collation = types.UTF8Lcase
+			}
+			return leaf
+		})
+	}
+	switch identity := written.Identity; {
+	case identity == nil:
+	case written.Type.Kind != types.KindBigInt:
+		return column, sqlerr.IdentityType.New(written.Type.SQL())
+	case identity.Step == 0:
+		return column, sqlerr.IdentityStep.New()
+	default:
+		column.Identity = &catalog.Identity{Identity: *identity}
+	}
+	return column, nil
+}
+
+func (r Runner) applyClauses(d *catalog.Definition, clauses syntax.Clauses, name catalog.Name) error {
+	if err := r.setStorage(d, clauses); err != nil {
+		return err
+	}
+	if clauses.Comment != "" {
+		d.Comment = clauses.Comment
+	}
+	if err := r.setTableProperties(d, clauses.Properties); err != nil {
+		return err
+	}
+	if err := partition(d, clauses.PartitionedBy, name); err != nil {
+		return err
+	}
+	if clauses.ClusterBy == nil && !clauses.ClusterByAuto {
+		return nil
+	}
+	return r.cluster(d, clauses.ClusterBy, clauses.ClusterByAuto)
+}
+
+// setStorage takes USING, OPTIONS and LOCATION. Rows stay in memory whatever the format.
+func (r Runner) setStorage(d *catalog.Definition, clauses syntax.Clauses) error {
+	options, err := r.entries(clauses.Options)
+	if err != nil {
+		return err
+	}
+	for key, value := range options {
+		if d.Properties[optionPrefix+key] = value; strings.EqualFold(key, "path") {
+			return sqlerr.Unsupported.New("tables over files")
+		}
+	}
+	if clauses.Location != "" {
+		return sqlerr.Unsupported.New("tables with a LOCATION")
+	}
+	switch clauses.Format {
+	case "":
+	case "delta", "iceberg":
+		d.Format = ""
+	case "parquet", "orc", "avro", "csv", "json", "xml", "text", "textfile", "hive":
+		d.Format = clauses.Format
+	default:
+		return sqlerr.Unsupported.New("tables USING " + clauses.Format)
+	}
+	return nil
+}
+
+// flagProperties are spelled thus whatever case they were written in, and are true or false.
+var flagProperties = []string{catalog.AppendOnlyProperty, catalog.ChangeFeedProperty}
+
+func propertyKey(written string) string {
+	if at := slices.IndexFunc(flagProperties, func(key string) bool { return strings.EqualFold(key, written) }); at >= 0 {
+		return flagProperties[at]
+	}
+	return written
+}
+
+func (r Runner) setTableProperties(d *catalog.Definition, properties []syntax.Property) error {
+	entries, err := r.entries(properties)
+	for _, written := range slices.Sorted(maps.Keys(entries)) {
+		switch key, value := propertyKey(written), entries[written]; {
+		case key == catalog.CommentProperty:
+			d.Comment = value
+		case catalog.IsReservedProperty(key):
+			return sqlerr.ReservedProperty.New(key)
+		case slices.Contains(flagProperties, key) && !strings.EqualFold(value, "true") && !strings.EqualFold(value, "false"):
+			return sqlerr.InvalidPropertyValue.New(key, "true or false", value)
+		default:
+			d.Properties[key] = value
+		}
+	}
+	return err
+}
+
+func partition(d *catalog.Definition, names []string, table catalog.Name) error {
+	if names == nil {
+		return nil
+	}
+	d.PartitionedBy = nil
+	for _, name := range names {
+		at := d.Index(name)
+		if at < 0 {
+			return notDefined(d, "partition", name, table)
+		}
+		column := d.Columns[at]
+		switch {
+		case slices.Contains(d.PartitionedBy, column.Name):
+			return sqlerr.ColumnAlreadyExists.New(catalog.Quote(name))
+		case column.Type.IsNested() || column.Type.Kind == types.KindVariant:
+			return sqlerr.PartitionType.New(column.Type.SQL())
+		case d.Format != "": // the other formats keep partition columns last
+			d.Columns = append(slices.Delete(d.Columns, at, at+1), column)
+		}
+		d.PartitionedBy = append(d.PartitionedBy, column.Name)
+	}
+	if len(d.PartitionedBy) == len(d.Columns) {
+		return sqlerr.AllPartitionColumns.New()
+	}
+	return nil
+}
+
+func notDefined(d *catalog.Definition, role, column string, table catalog.Name) error {
+	return sqlerr.ColumnNotDefined.New(role, catalog.Quote(column), table.Quoted(), catalog.QuoteEach(catalog.FieldNames(d.Fields())))
+}
+
+func (r Runner) cluster(d *catalog.Definition, columns []syntax.Name, auto bool) error {
+	if d.Format == "" && len(d.PartitionedBy) > 0 && (auto || columns != nil) {
+		return sqlerr.ClusterAndPartition.New()
+	}
+	d.ClusterBy = nil
+	if delete(d.Properties, clusterByAutoProperty); auto {
+		d.Properties[clusterByAutoProperty] = "true"
+	}
+	for _, column := range columns {
+		found, err := r.field(d, column)
+		if err != nil {
+			return err
+		}
+		d.ClusterBy = append(d.ClusterBy, found.path)
+	}
+	return nil
+}
+
+// foundField is a column, or a field nested in one.
+type foundField struct {
+	types.Field
+	path []string // spelled as in the definition
+}
+
+func (r Runner) field(d *catalog.Definition, name syntax.Name) (foundField, error) {
+	return lookUp(r, name, func(parts []string) (foundField, error) { return findField(d, parts) })
+}
+
+// findField follows a path, in which element, key and value enter arrays and maps. No path gives the whole row.
+func findField(d *catalog.Definition, path []string) (foundField, error) {
+	found := foundField{Field: types.Field{Type: types.Struct(d.Fields()...)}}
+	for _, name := range path {
+		fields := found.Type.Fields()
+		at := types.FieldIndex(fields, name)
+		if at < 0 {
+			return found, catalog.Unresolved(name, fields)
+		}
+		found = foundField{fields[at], append(found.path, fields[at].Name)}
+	}
+	return found, nil
+}

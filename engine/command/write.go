@@ -1,0 +1,130 @@
+package command
+
+import (
+	"lakescript/arrowtable"
+	"lakescript/engine/bind"
+	"lakescript/engine/catalog"
+	"lakescript/engine/exec"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// Write is an INSERT, UPDATE, DELETE, MERGE or TRUNCATE that is ready to run. It can run again and again while
+// all that its binder read is unchanged.
+type Write struct {
+	bound     *bind.Write
+	compiled  *exec.Write
+	operation string
+
+	// A write that evolves the schema is compiled when it runs, after the table has changed.
+	runner    Runner
+	statement syntax.Statement
+}
+
+// Prepare binds and compiles a statement that writes rows. It does not use the runner's transaction.
+func (r Runner) Prepare(statement syntax.Statement) (*Write, error) {
+	bound, err := r.bindWrite(statement)
+	if err != nil {
+		return nil, err
+	}
+	w := &Write{bound: bound, operation: operationOf(statement), runner: r, statement: statement}
+	if bound.Plan != nil {
+		w.compiled, err = r.Executor.Write(bound.Plan)
+	}
+	return w, sqlerr.Locate(err, statement.Span())
+}
+
+func (r Runner) bindWrite(statement syntax.Statement) (*bind.Write, error) {
+	return r.Binder.Write(statement, bind.WriteOptions{DynamicOverwrite: r.Settings.DynamicWrites, AutoMerge: r.Settings.AutoMerge})
+}
+
+func operationOf(statement syntax.Statement) string {
+	switch statement.(type) {
+	case *syntax.Update:
+		return "UPDATE"
+	case *syntax.Delete:
+		return "DELETE"
+	case *syntax.Merge:
+		return "MERGE"
+	case *syntax.Truncate:
+		return "TRUNCATE"
+	}
+	return "WRITE"
+}
+
+// Operation names the statement as DESCRIBE HISTORY does: WRITE, UPDATE, DELETE, MERGE or TRUNCATE.
+func (w *Write) Operation() string { return w.operation }
+
+// Target returns the name of the table.
+func (w *Write) Target() catalog.Name { return w.bound.Target.Name }
+
+// Run writes the rows, and records the statement in the table's history.
+func (w *Write) Run(txn *arrowtable.Txn) (exec.Counts, error) {
+	if w.compiled == nil {
+		return w.evolveAndRun(txn)
+	}
+	counts, err := run(txn, w.bound, w.compiled)
+	if err == nil {
+		txn.Record(w.bound.Target.Table, w.operation, counts)
+	}
+	return counts, err
+}
+
+func run(txn *arrowtable.Txn, bound *bind.Write, compiled *exec.Write) (exec.Counts, error) {
+	table := bound.Target.Table
+	for _, counter := range bound.Counters {
+		counter.Start(table.Schema())
+	}
+	counts, err := compiled.Run(txn)
+	for _, counter := range bound.Counters {
+		if saved := counter.Save(table.Schema()); err == nil && saved != table.Schema() {
+			txn.Alter(table, saved, nil)
+		}
+	}
+	return counts, err
+}
+
+func (w *Write) evolveAndRun(txn *arrowtable.Txn) (exec.Counts, error) {
+	r := w.runner
+	r.Txn = txn
+	change := r.newTableChange(w.bound.Target)
+	change.widenTo(w.bound.Evolved)
+	if err := change.apply(w.operation); err != nil {
+		return exec.Counts{}, err
+	}
+	evolved, err := r.Prepare(w.statement)
+	if err != nil {
+		return exec.Counts{}, err
+	}
+	return evolved.Run(txn)
+}
+
+func (r Runner) writeOnce(statement syntax.Statement) error {
+	write, err := r.Prepare(statement)
+	if err == nil {
+		_, err = write.Run(r.Txn)
+	}
+	return err
+}
+
+// build returns a table that is in no catalog, with the rows of a query in the columns of their names.
+func (r Runner) build(name catalog.Name, definition *catalog.Definition, query bind.Query) (*arrowtable.Table, error) {
+	built := &catalog.Relation{Object: catalog.Object{Name: name}, Table: arrowtable.New(definition.Schema())}
+	bound, err := r.Binder.Fill(built, query)
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := r.Executor.Write(bound.Plan)
+	if err != nil {
+		return nil, err
+	}
+	_, err = run(&arrowtable.Txn{}, bound, compiled)
+	return built.Table, err
+}
+
+// replace gives a table the definition and the rows of another, as a new version.
+func (r Runner) replace(table, contents *arrowtable.Table, operation string) {
+	r.Txn.Replace(table, contents.Schema(), contents.Share(nil))
+	r.Txn.Record(table, operation, arrowtable.Metrics{Inserted: contents.RowCount()})
+	r.catalog().Changed()
+}
