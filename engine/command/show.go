@@ -27,7 +27,7 @@ func (r Runner) show(show *syntax.Show) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		return resultOf(catalog.NewRows("databaseName STRING").Text(matchingKeys(show.Pattern, parent.Schemas)...)), nil
+		return resultOf(catalog.NewRows("databaseName STRING").Text(MatchingKeys(show.Pattern, parent.Schemas)...)), nil
 	case syntax.ShowCurrentSchema:
 		current := r.catalog().Current()
 		return resultOf(catalog.NewRows("catalog STRING, namespace STRING").Text(current.Catalog, current.Schema)), nil
@@ -56,7 +56,8 @@ func matching(pattern *string, names []string) []string {
 	})
 }
 
-func matchingKeys[T any](pattern *string, byName map[string]T) []string {
+// MatchingKeys returns, in order, the keys that fit the pattern of a SHOW statement, which may be nil.
+func MatchingKeys[T any](pattern *string, byName map[string]T) []string {
 	return matching(pattern, slices.Sorted(maps.Keys(byName)))
 }
 
@@ -76,13 +77,13 @@ func (r Runner) showInSchema(show *syntax.Show) (Result, error) {
 		return r.showFunctions(show, schema), nil
 	case syntax.ShowVolumes:
 		rows := catalog.NewRows("database STRING, volume_name STRING")
-		for _, volume := range matchingKeys(show.Pattern, schema.Volumes) {
+		for _, volume := range MatchingKeys(show.Pattern, schema.Volumes) {
 			rows.Text(name.Schema, volume)
 		}
 		return resultOf(rows), nil
 	case syntax.ShowProcedures:
 		rows := catalog.NewRows("catalog STRING, namespace ARRAY<STRING>, schema STRING, procedure_name STRING")
-		for _, routine := range matchingKeys(show.Pattern, schema.Routines) {
+		for _, routine := range MatchingKeys(show.Pattern, schema.Routines) {
 			if schema.Routines[routine].Procedure != nil {
 				rows.Text(name.Catalog).List([]string{name.Schema}).Text(name.Schema, routine)
 			}
@@ -102,7 +103,7 @@ func (r Runner) showRelations(show *syntax.Show, schema *catalog.Schema) Result 
 	}
 	rows := catalog.NewRows(columns)
 	for _, relations := range []map[string]*catalog.Relation{r.catalog().RelationsOf(schema), r.catalog().Temporary.Relations} {
-		for _, name := range matchingKeys(show.Pattern, relations) {
+		for _, name := range MatchingKeys(show.Pattern, relations) {
 			relation := relations[name]
 			if show.Kind == syntax.ShowViews && relation.IsTable() {
 				continue
@@ -138,7 +139,7 @@ func (r Runner) showFunctions(show *syntax.Show, schema *catalog.Schema) Result 
 		names = matching(show.Pattern, names)
 	}
 	for _, routines := range []map[string]*catalog.Routine{schema.Routines, r.catalog().Temporary.Routines} {
-		for _, name := range matchingKeys(show.Pattern, routines) {
+		for _, name := range MatchingKeys(show.Pattern, routines) {
 			if show.Scope != "SYSTEM" && routines[name].Function != nil {
 				names = append(names, routines[name].Name.String())
 			}
@@ -198,7 +199,7 @@ func (r Runner) showOfRelation(show *syntax.Show) (Result, error) {
 	}
 	properties, rows := relation.Definition().ShownProperties(), catalog.NewRows("key STRING, value STRING")
 	if show.Key == "" {
-		for _, key := range matchingKeys(nil, properties) {
+		for _, key := range MatchingKeys(nil, properties) {
 			rows.Text(key, properties[key])
 		}
 	} else if value, ok := properties[propertyKey(show.Key)]; ok {

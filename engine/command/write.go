@@ -128,3 +128,6 @@ func (r Runner) replace(table, contents *arrowtable.Table, operation string) {
 	r.Txn.Record(table, operation, arrowtable.Metrics{Inserted: contents.RowCount()})
 	r.catalog().Changed()
 }
+
+// Stale reports whether the write should be prepared again, as when a table has grown or shrunk greatly.
+func (w *Write) Stale() bool { return w.compiled == nil || w.compiled.Stale() }

@@ -38,7 +38,7 @@ func (v *Values) HistoryBudget() int64 {
 	if v.history < 0 {
 		return v.MemoryLimit / 4
 	}
-	return v.history
+	return max(v.history, 1) // 0 would mean no bound
 }
 
 // Entry is a key with its value as text.

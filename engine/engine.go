@@ -1,0 +1,114 @@
+// Package engine runs Databricks SQL. It is a small facade over the phases in its subpackages, and
+// the place where an interrupt enters and where a panic ends.
+package engine
+
+import (
+	"context"
+	"runtime/debug"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+	"lakescript/engine/script"
+	"lakescript/engine/settings"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// Result is the rows that a statement returned.
+type Result = script.Result
+
+// Event is something that a cell gives.
+type Event = script.Event
+
+// Options say how an engine starts.
+type Options struct {
+	// Settings belong to the engine from now on. Nil means the defaults.
+	Settings *settings.Settings
+	// AllRows makes results hold every row, whatever the setting for rows shown says.
+	AllRows bool
+}
+
+// Engine is one session's catalog, variables, settings and transaction. It runs one cell at a time.
+type Engine struct {
+	env         *fn.Env
+	interpreter *script.Interpreter
+}
+
+// New returns an engine with an empty catalog.
+func New(options Options) *Engine {
+	if options.Settings == nil {
+		options.Settings = settings.New()
+	}
+	env := fn.NewEnv()
+	return &Engine{env, script.New(env, options.Settings, options.AllRows)}
+}
+
+// Run runs a cell, calling emit after each top-level statement that gives something. Cancelling ctx
+// interrupts it. The error is a *sqlerr.Error, or one that emit returned.
+func (e *Engine) Run(ctx context.Context, source *sqlerr.Source, emit func(Event) error) error {
+	return e.guard(ctx, func() error { return e.interpreter.Run(source, emit) })
+}
+
+// Evaluate computes one expression, as a result of one row and one column.
+func (e *Engine) Evaluate(ctx context.Context, source *sqlerr.Source) (result *Result, err error) {
+	err = e.guard(ctx, func() error {
+		result, err = e.interpreter.Evaluate(source)
+		return err
+	})
+	return result, err
+}
+
+// InTransaction reports whether BEGIN TRANSACTION has been neither committed nor rolled back.
+func (e *Engine) InTransaction() bool { return e.interpreter.InTransaction() }
+
+// Close ends the session. If a transaction was open it is rolled back, and the error says so.
+func (e *Engine) Close() error { return e.interpreter.Close() }
+
+// Incomplete reports whether more text could make a cell valid.
+func Incomplete(code string) bool { return syntax.Incomplete(code) }
+
+// guard lets ctx interrupt the work, and turns a panic into an error that the session survives.
+func (e *Engine) guard(ctx context.Context, work func() error) (err error) {
+	e.env.SetInterrupted(ctx.Err() != nil)
+	delivered := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		e.env.SetInterrupted(true)
+		close(delivered)
+	})
+	defer func() {
+		if !stop() {
+			<-delivered // or it might interrupt the next cell
+		}
+		if raised := recover(); raised != nil {
+			failure := panicError(raised)
+			e.interpreter.Recover(failure)
+			err = failure
+		}
+	}()
+	return work()
+}
+
+func panicError(raised any) *sqlerr.Error {
+	if over, ok := raised.(vector.OverBudget); ok {
+		return sqlerr.OutOfMemory.New(humanize.IBytes(uint64(over.Limit))).Hint("The limit is the setting lakescript.memory_limit.")
+	}
+	return sqlerr.Internal.New(raised).Hint("Please report this, with the cell and this place: %s", panicPlace(string(debug.Stack())))
+}
+
+// panicPlace picks the innermost frames of our own code from the stack of a recovered panic.
+func panicPlace(stack string) string {
+	const shown = 4
+	var frames []string
+	lines := strings.Split(stack[strings.LastIndex(stack, "\npanic(")+1:], "\n")
+	for i := 0; i+1 < len(lines) && len(frames) < shown; i++ {
+		if strings.HasPrefix(lines[i], "lakescript/") {
+			file, _, _ := strings.Cut(lines[i+1], " +0x")
+			parts := strings.Split(file, "/")
+			frames = append(frames, strings.Join(parts[max(len(parts)-2, 0):], "/"))
+		}
+	}
+	return strings.Join(frames, " < ")
+}

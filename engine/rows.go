@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"fmt"
+	"iter"
+
+	"lakescript/arrowtable/render"
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/builtin/cast"
+)
+
+// Rows yields the rows that a result holds, as text in the session's time zone. The slice is reused.
+func (e *Engine) Rows(result *Result) iter.Seq2[[]render.Value, error] {
+	return func(yield func([]render.Value, error) bool) {
+		formatters := make([]cast.Formatter, len(result.Fields))
+		for i, field := range result.Fields {
+			formatters[i] = e.formatter(field.Type)
+		}
+		values := make([]render.Value, len(formatters))
+		var text []byte
+		for _, chunk := range result.Chunks {
+			for row := range chunk.Rows {
+				for i, column := range chunk.Columns {
+					if stored, at := column.Locate(row); stored.IsNull(at) {
+						values[i] = render.Value{Null: true}
+						continue
+					}
+					text = formatters[i](text[:0], column, row)
+					values[i] = render.Value{Text: string(text)}
+				}
+				if !yield(values, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// formatter gives the text of CAST(v AS STRING), except that BINARY is hexadecimal.
+func (e *Engine) formatter(t types.Type) cast.Formatter {
+	if t.Kind != types.KindBinary {
+		return cast.NewFormatter(e.env, t)
+	}
+	return func(dst []byte, v *vector.Vector, row int) []byte {
+		stored, at := v.Locate(row)
+		return fmt.Appendf(dst, "%X", stored.Text(at))
+	}
+}

@@ -1,0 +1,55 @@
+package script
+
+import (
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/catalog"
+	"lakescript/engine/eval"
+	"lakescript/engine/exec"
+	"lakescript/engine/settings"
+	"lakescript/engine/syntax"
+)
+
+// backend is all that the interpreter knows of data. A method that takes a binding finds variables
+// through it, and notes in it what the outcome depends on. Outside a transaction, each write and
+// command commits or rolls back by itself.
+type backend interface {
+	// expression compiles an expression, converted to a variable's type unless that is nil.
+	expression(b *binding, expr syntax.Expr, to *types.Type) (*eval.Scalar, error)
+	name(b *binding, name syntax.Name) ([]string, error)
+	query(b *binding, query *syntax.Query) (queryPlan, []types.Field, error)
+	write(b *binding, statement syntax.Statement) (writePlan, error)
+	// command runs any other statement.
+	command(b *binding, statement syntax.Statement) (Event, error)
+
+	begin()
+	commit() error
+	// rollback returns the names of the tables whose changes it undid.
+	rollback() []string
+
+	procedure(parts []string) (*catalog.Routine, error)
+	// use sets the current catalog and schema, and returns those before.
+	use(place catalog.Place) catalog.Place
+	// version changes whenever the catalog does.
+	version() uint64
+	configure(values *settings.Settings)
+}
+
+// queryPlan is a query that can run many times.
+type queryPlan interface {
+	// Collect returns the first maxRows rows, or all of them for everyRow, and the number of rows in all.
+	Collect(maxRows int) ([]vector.Chunk, int64, error)
+	// Stale reports whether the plan should be made again.
+	Stale() bool
+}
+
+// everyRow is the limit that is none.
+const everyRow = -1
+
+// writePlan is a write that can run many times.
+type writePlan interface {
+	run() (exec.Counts, error)
+	Stale() bool
+	// target returns the name of the table.
+	target() string
+}

@@ -1,0 +1,115 @@
+package script
+
+import (
+	"time"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/datetime"
+	"lakescript/engine/settings"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+const undefinedSetting = "<undefined>"
+
+// applySettings makes the session follow its settings.
+func (it *Interpreter) applySettings() {
+	values := &it.settings.Values
+	it.env.Zone, it.env.Clock = values.Zone, time.Now
+	if now := values.Now; !now.IsZero() {
+		it.env.Clock = func() time.Time { return now }
+	}
+	vector.SetMemoryLimit(values.MemoryLimit)
+	it.backend.configure(it.settings)
+	it.invalidate()
+}
+
+func entriesResult(entries ...settings.Entry) *Result {
+	fields := []types.Field{{Name: "key", Type: types.String}, {Name: "value", Type: types.String}}
+	columns := vector.ForFields(fields)
+	for _, entry := range entries {
+		columns[0].AppendText(entry.Key)
+		columns[1].AppendText(entry.Value)
+	}
+	return chunkResult(fields, vector.Chunk{Columns: columns, Rows: len(entries)})
+}
+
+func (c *compiler) setConfig(s *syntax.SetConfig) statement {
+	if s.HasValue {
+		return c.changeSetting(s, s.Key, func() (string, error) { return s.Value, nil })
+	}
+	it := c.it
+	return action(func() error {
+		entries := it.settings.List()
+		if s.Key != "" {
+			entry, defined := it.settings.Get(s.Key)
+			if !defined {
+				entry.Value = undefinedSetting
+			}
+			entries = []settings.Entry{entry}
+		}
+		it.output = Event{Result: entriesResult(entries...)}
+		return nil
+	})
+}
+
+func (c *compiler) changeSetting(s syntax.Statement, key string, value func() (string, error)) statement {
+	it, quiet := c.it, c.quiet
+	return action(func() error {
+		if err := it.outsideTransaction(s); err != nil {
+			return err
+		}
+		text, err := value()
+		if err != nil {
+			return err
+		}
+		entry, err := it.settings.Set(key, text)
+		if err != nil {
+			return err
+		}
+		it.applySettings()
+		if !quiet {
+			it.output = Event{Result: entriesResult(entry), Note: entry.Key + " = " + entry.Value}
+		}
+		return nil
+	})
+}
+
+func (c *compiler) resetConfig(s *syntax.ResetConfig) statement {
+	it := c.it
+	return action(func() error {
+		if err := it.outsideTransaction(s); err != nil {
+			return err
+		}
+		if s.Key == "" {
+			it.settings.ResetAll()
+		} else {
+			it.settings.Reset(s.Key)
+		}
+		it.applySettings()
+		return nil
+	})
+}
+
+func (c *compiler) setTimeZone(s *syntax.SetTimeZone) statement {
+	if s.Zone == nil {
+		return c.resetConfig(&syntax.ResetConfig{Node: s.Node, Key: settings.TimeZoneKey})
+	}
+	zone := c.expression(s.Zone, nil)
+	return c.changeSetting(s, settings.TimeZoneKey, func() (string, error) {
+		switch value, err := zone.evaluate(); {
+		case err != nil:
+			return "", err
+		case value.Type.Kind == types.KindYearMonth || value.Type.Kind == types.KindCalendar:
+			return "", sqlerr.ZoneIntervalRange.New(s.Zone.Span().Text())
+		case value.IsNull(0) || value.Type.Kind != types.KindString && value.Type.Kind != types.KindDayTime:
+			return "", sqlerr.SettingTimeZone.New(s.Zone.Span().Text(), settings.TimeZoneKey)
+		case value.Type.Kind == types.KindString:
+			return textOrEmpty(value, 0), nil
+		default:
+			location, err := datetime.OffsetLocation(value.Int(0))
+			return location.String(), err
+		}
+	})
+}

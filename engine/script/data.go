@@ -1,0 +1,196 @@
+package script
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/exec"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// dataStatement compiles a statement that is no part of the scripting language.
+func (c *compiler) dataStatement(parsed syntax.Statement) statement {
+	switch s := parsed.(type) {
+	case *syntax.Query:
+		return c.query(s)
+	case *syntax.Insert, *syntax.Update, *syntax.Delete, *syntax.Merge, *syntax.Truncate:
+		return c.write(s)
+	case *syntax.SetConfig:
+		return c.setConfig(s)
+	case *syntax.ResetConfig:
+		return c.resetConfig(s)
+	case *syntax.SetTimeZone:
+		return c.setTimeZone(s)
+	case *syntax.Unsupported:
+		return failing(sqlerr.Unsupported.New(s.Feature))
+	case *syntax.Drop:
+		if s.Kind == syntax.VariableObject {
+			return c.dropVariable(s)
+		}
+	case *syntax.Show:
+		if s.Kind == syntax.ShowVariables {
+			return c.showVariables(s)
+		}
+	}
+	return c.command(parsed)
+}
+
+// noteCatalog makes statements bind again if the catalog has changed.
+func (it *Interpreter) noteCatalog() {
+	if version := it.backend.version(); version != it.catalogVersion {
+		it.catalogVersion = version
+		it.invalidate()
+	}
+}
+
+// query is a query. As a statement, it replaces the result that the top-level statement will show.
+type query struct {
+	site
+	plan   queryPlan
+	fields []types.Field
+}
+
+func (c *compiler) query(parsed *syntax.Query) *query {
+	q := &query{}
+	q.site = c.site(func(b *binding) error { return q.compile(b, parsed) })
+	return q
+}
+
+func (q *query) compile(b *binding, parsed *syntax.Query) (err error) {
+	b.readsTables = true
+	q.plan, q.fields, err = b.it.backend.query(b, parsed)
+	return err
+}
+
+// prepare makes the query ready to run, with a plan that suits the sizes of its tables.
+func (q *query) prepare() error {
+	if q.bound != 0 && q.plan.Stale() {
+		q.forget()
+	}
+	return q.site.prepare()
+}
+
+func (q *query) collect(maxRows int) ([]vector.Chunk, int64, error) {
+	if err := q.prepare(); err != nil {
+		return nil, 0, err
+	}
+	return q.plan.Collect(maxRows)
+}
+
+func (q *query) run() error {
+	chunks, total, err := q.collect(q.it.rowsShown())
+	if err == nil {
+		q.it.output = Event{Result: &Result{Fields: q.fields, Chunks: chunks, Total: int(total)}}
+	}
+	return err
+}
+
+// write is a statement that changes rows.
+type write struct {
+	site
+	parsed syntax.Statement
+	plan   writePlan
+	quiet  bool
+}
+
+func (c *compiler) write(parsed syntax.Statement) statement {
+	w := &write{parsed: parsed, quiet: c.quiet}
+	w.site = c.site(func(b *binding) (err error) {
+		b.readsTables = true
+		w.plan, err = b.it.backend.write(b, parsed)
+		return err
+	})
+	return w
+}
+
+func (w *write) run() error {
+	if w.bound != 0 && w.plan.Stale() {
+		w.forget()
+	}
+	if err := w.prepare(); err != nil {
+		return err
+	}
+	counts, err := w.plan.run()
+	it := w.it
+	it.noteCatalog() // a write may evolve its table's schema
+	if err != nil {
+		return err
+	}
+	it.rowCount, it.rowCountOf = w.affected(counts), it.started
+	if !w.quiet {
+		it.output = w.report(counts)
+	}
+	return nil
+}
+
+// affected leaves out the rows that an INSERT has overwritten.
+func (w *write) affected(counts exec.Counts) int64 {
+	if _, ok := w.parsed.(*syntax.Insert); ok {
+		return counts.Inserted
+	}
+	return counts.Inserted + counts.Updated + counts.Deleted
+}
+
+func (w *write) report(counts exec.Counts) Event {
+	event := Event{Result: rowResult(nil)}
+	column := func(name string, rows int64) {
+		event.Result.Fields = append(event.Result.Fields, types.Field{Name: "num_" + name + "_rows", Type: types.BigInt})
+		row := &event.Result.Chunks[0]
+		row.Columns = append(row.Columns, vector.ScalarOf(types.BigInt, rows))
+	}
+	var said []string
+	say := func(verb string, rows int64) {
+		noun := "rows"
+		if rows == 1 {
+			noun = "row"
+		}
+		said = append(said, fmt.Sprint(humanize.Comma(rows), " ", noun, " ", verb))
+	}
+	column("affected", w.affected(counts))
+	switch w.parsed.(type) {
+	case *syntax.Insert:
+		column("inserted", counts.Inserted)
+		say("inserted", counts.Inserted)
+	case *syntax.Update:
+		say("updated", counts.Updated)
+	case *syntax.Delete:
+		say("deleted", counts.Deleted)
+	case *syntax.Merge:
+		column("updated", counts.Updated)
+		column("deleted", counts.Deleted)
+		column("inserted", counts.Inserted)
+		say("updated", counts.Updated)
+		say("deleted", counts.Deleted)
+		say("inserted", counts.Inserted)
+	default:
+		return Event{}
+	}
+	event.Note = w.plan.target() + ": " + strings.Join(said, ", ")
+	return event
+}
+
+// command compiles a statement that is bound anew each time it runs.
+func (c *compiler) command(parsed syntax.Statement) statement {
+	it, home, quiet := c.it, c.scope, c.quiet
+	return action(func() error {
+		if err := it.outsideTransaction(parsed); err != nil {
+			return err
+		}
+		it.releaseClock()
+		b := &binding{it: it, scope: home}
+		event, err := it.backend.command(b, parsed)
+		it.noteCatalog()
+		if err != nil {
+			return b.explain(err)
+		}
+		if event.Result != nil || !quiet {
+			it.output = event
+		}
+		return nil
+	})
+}

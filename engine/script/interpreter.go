@@ -1,0 +1,126 @@
+// Package script runs cells: control flow, variables, conditions, cursors, procedures and transactions.
+//
+// A script compiles to a tree of blocks and loops, each a linked list of [instruction]. A variable is a
+// scalar at a fixed address, which plans read directly. So a compiled statement belongs to one
+// activation, and a procedure is compiled once for each depth of recursion.
+//
+// Compiling resolves only what is lexical: labels, conditions, cursors and handlers. Names of data are
+// bound when a statement first runs, since a script may create a view and then read it; see [site].
+// Data is reached only through a [backend].
+package script
+
+import (
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+	"lakescript/engine/settings"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// Interpreter is one session's variables, settings and transaction. It runs one cell at a time.
+type Interpreter struct {
+	// epoch advances whenever anything changes that binding may have read. It is never 0.
+	epoch uint64
+	// started counts the statements that have begun, which gives each an identity.
+	started uint64
+	env     *fn.Env
+
+	backend        backend
+	catalogVersion uint64 // as of the current epoch
+	settings       *settings.Settings
+	allRows        bool
+	variables      map[string]*variable  // those of the session, by lower-case name
+	topScope       *scope                // the conditions and cursors that cells have declared
+	procedures     map[string]*procedure // by full name
+
+	transaction transactionState
+	clockReadBy uint64 // the statement for which the clock was last released
+	rowCount    int64
+	rowCountOf  uint64 // the statement that rowCount belongs to
+	activation
+}
+
+// activation is the state that lasts only while a top-level statement runs.
+type activation struct {
+	output    Event
+	depth     int           // of calls
+	inAtomic  bool          // an atomic block is running
+	handling  *sqlerr.Error // what the innermost running handler caught
+	unhandled *sqlerr.Error // an error on its way out, which every handler in reach has declined
+}
+
+// New returns the interpreter of a new session. With allRows, results are never cut short.
+func New(env *fn.Env, config *settings.Settings, allRows bool) *Interpreter {
+	it := &Interpreter{
+		epoch: 1, env: env, backend: newLocal(env), settings: config, allRows: allRows,
+		variables: map[string]*variable{}, procedures: map[string]*procedure{},
+	}
+	it.applySettings()
+	return it
+}
+
+// Run runs a cell, and calls emit after each top-level statement that has given something.
+func (it *Interpreter) Run(source *sqlerr.Source, emit func(Event) error) error {
+	statements, err := syntax.Parse(source)
+	if err != nil {
+		it.noteFailure(sqlerr.From(err))
+		return err
+	}
+	c := compiler{it: it, scope: it.topScope, handlers: &handlers{exit: &jump{}}}
+	for _, statement := range statements {
+		it.activation = activation{}
+		compiled := c.statements(statement)
+		it.topScope = c.scope
+		err := it.execute(compiled)
+		if it.output != (Event{}) {
+			if err := emit(it.output); err != nil {
+				return err
+			}
+		}
+		if err != nil {
+			return c.handlers.exit.absorb(err)
+		}
+	}
+	return nil
+}
+
+// Evaluate computes an expression over the session's variables and tables. A failure leaves the transaction alone.
+func (it *Interpreter) Evaluate(source *sqlerr.Source) (*Result, error) {
+	parsed, err := syntax.ParseExpression(source)
+	if err != nil {
+		return nil, err
+	}
+	it.started++
+	value, err := (&compiler{it: it}).expression(parsed, nil).evaluate()
+	if err != nil {
+		return nil, err
+	}
+	return rowResult([]types.Field{{Name: source.Text, Type: value.Type}}, vector.ScalarAt(value, 0)), nil
+}
+
+// Recover puts the session in order after a panic, which err describes.
+func (it *Interpreter) Recover(err *sqlerr.Error) {
+	it.abandonTransaction(err)
+	clear(it.procedures) // their instances are still counted as running
+	it.invalidate()
+}
+
+// invalidate makes every statement bind again.
+func (it *Interpreter) invalidate() { it.epoch++ }
+
+// rowsShown returns the most rows that a result needs to hold.
+func (it *Interpreter) rowsShown() int {
+	if it.allRows || it.settings.Rows == 0 {
+		return everyRow
+	}
+	return it.settings.Rows
+}
+
+// releaseClock gives a statement its own timestamp, unless it shares that of a transaction.
+func (it *Interpreter) releaseClock() {
+	if it.transaction == noTransaction && it.clockReadBy != it.started {
+		it.clockReadBy = it.started
+		it.env.ReleaseClock()
+	}
+}

@@ -1,0 +1,165 @@
+package script
+
+import (
+	"slices"
+
+	"lakescript/arrowtable"
+	"lakescript/arrowtable/types"
+	"lakescript/engine/bind"
+	"lakescript/engine/catalog"
+	"lakescript/engine/command"
+	"lakescript/engine/eval"
+	"lakescript/engine/exec"
+	"lakescript/engine/fn"
+	"lakescript/engine/plan"
+	"lakescript/engine/settings"
+	"lakescript/engine/syntax"
+)
+
+// local is the backend whose tables are in this process.
+type local struct {
+	catalog  *catalog.Metastore
+	executor exec.Executor
+	settings *settings.Settings
+	clock    func() int64
+
+	txn         arrowtable.Txn
+	explicit    bool     // txn lasts until the interpreter ends it
+	written     []string // the names of the tables that an explicit txn has written
+	versionThen uint64   // the catalog's version when txn was last clean
+}
+
+func newLocal(env *fn.Env) *local {
+	return &local{
+		catalog: catalog.New(env), executor: exec.Executor{Env: env},
+		clock: func() int64 { return env.Clock().UnixMicro() },
+		txn:   arrowtable.Txn{Budget: &arrowtable.HistoryBudget{}},
+	}
+}
+
+func (l *local) configure(values *settings.Settings) {
+	l.settings = values
+	l.executor.Options = exec.Options{Workers: values.Workers, BatchRows: values.BatchRows, Optimize: values.Optimize, Indexes: values.Indexes}
+	l.txn.Budget.SetLimit(values.HistoryBudget())
+}
+
+func (l *local) binder(b *binding) *bind.Binder {
+	return bind.New(bind.Context{Env: l.executor.Env, Catalog: l.catalog, Variables: b, Parameters: b})
+}
+
+func (l *local) runner(b *binding) command.Runner {
+	return command.Runner{Binder: l.binder(b), Executor: l.executor, Settings: l.settings, Txn: &l.txn}
+}
+
+// note adds what a binder has learnt.
+func (b *binding) note(binder *bind.Binder) {
+	b.folded = append(b.folded, binder.Folded()...)
+	b.singleUse = b.singleUse || !binder.Reusable()
+}
+
+func (l *local) expression(b *binding, expr syntax.Expr, to *types.Type) (*eval.Scalar, error) {
+	binder := l.binder(b)
+	defer b.note(binder)
+	bound, err := binder.Expr(expr)
+	if err == nil && to != nil {
+		bound, err = convert(bound, *to, expr.Span())
+	}
+	if err != nil {
+		return nil, err
+	}
+	b.readsTables = b.readsTables || bound.HasSubquery()
+	b.readsClock = b.readsClock || bound.Any(func(part *plan.Expr) bool { return part.Volatility != fn.Immutable })
+	return l.executor.Scalar(bound)
+}
+
+func (l *local) name(b *binding, name syntax.Name) ([]string, error) {
+	binder := l.binder(b)
+	defer b.note(binder)
+	return binder.Name(name)
+}
+
+func (l *local) query(b *binding, parsed *syntax.Query) (queryPlan, []types.Field, error) {
+	binder := l.binder(b)
+	defer b.note(binder)
+	bound, err := binder.Query(parsed)
+	if err != nil {
+		return nil, nil, err
+	}
+	fields := bound.Fields()
+	compiled, err := l.executor.Query(bound.Node)
+	return compiled, fields, err
+}
+
+type localWrite struct {
+	*command.Write
+	local *local
+	name  string
+}
+
+func (l *local) write(b *binding, statement syntax.Statement) (writePlan, error) {
+	runner := l.runner(b)
+	defer b.note(runner.Binder)
+	prepared, err := runner.Prepare(statement)
+	if err != nil {
+		return nil, err
+	}
+	return &localWrite{prepared, l, prepared.Target().String()}, nil
+}
+
+func (w *localWrite) target() string { return w.name }
+
+func (w *localWrite) run() (exec.Counts, error) {
+	l := w.local
+	counts, err := w.Run(&l.txn)
+	if !l.explicit {
+		l.end(err == nil)
+	} else if len(l.txn.Written()) > len(l.written) {
+		l.written = append(l.written, w.name)
+	}
+	return counts, err
+}
+
+func (l *local) command(b *binding, statement syntax.Statement) (Event, error) {
+	result, err := l.runner(b).Run(statement)
+	if !l.explicit {
+		l.end(err == nil)
+	}
+	event := Event{Note: result.Notice}
+	if result.Fields != nil {
+		event.Result = chunkResult(result.Fields, result.Rows)
+	}
+	return event, err
+}
+
+func (l *local) begin() { l.explicit = true }
+
+func (l *local) commit() error {
+	l.end(true)
+	return nil
+}
+
+func (l *local) rollback() []string {
+	tables := slices.Clone(l.written)
+	l.end(false)
+	return tables
+}
+
+func (l *local) end(keep bool) {
+	if keep {
+		l.txn.Commit(l.clock)
+	} else if len(l.txn.Rollback()) > 0 && l.catalog.Version() != l.versionThen {
+		l.catalog.Changed() // a schema that had evolved has changed back
+	}
+	l.explicit, l.written, l.versionThen = false, l.written[:0], l.catalog.Version()
+}
+
+func (l *local) procedure(parts []string) (*catalog.Routine, error) {
+	return l.catalog.Procedure(l.catalog.Current(), parts)
+}
+
+func (l *local) use(place catalog.Place) catalog.Place {
+	defer l.catalog.Use(place)
+	return l.catalog.Current()
+}
+
+func (l *local) version() uint64 { return l.catalog.Version() }

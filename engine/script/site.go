@@ -1,0 +1,156 @@
+package script
+
+import (
+	"slices"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/plan"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// site is a place in a script that binds names. It binds when it first runs, and again only after
+// something that binding read has changed: the interpreter's epoch stands for the catalog, the
+// settings and the declarations, and the values of folded variables are compared.
+type site struct {
+	// ready is the epoch in which the site can run without further ado. It stays 0 for a plan that
+	// has folded a variable, or that reads the clock or a table.
+	ready uint64
+	it    *Interpreter
+	bind  func(*binding) error
+	scope *scope
+
+	bound       uint64 // the epoch of the last binding, or 0 if it cannot be reused
+	folded      []snapshot
+	readsTables bool
+}
+
+// snapshot is the value that a variable had when it was built into a plan.
+type snapshot struct{ current, then *plan.Expr }
+
+func (s snapshot) changed() bool { return !s.current.Equal(s.then) }
+
+func (c *compiler) site(bind func(*binding) error) site {
+	return site{it: c.it, scope: c.scope, bind: bind}
+}
+
+// prepare makes the site ready to run.
+func (s *site) prepare() error {
+	if s.ready == s.it.epoch {
+		return nil
+	}
+	return s.refresh()
+}
+
+func (s *site) refresh() error {
+	s.it.releaseClock()
+	if s.bound != s.it.epoch || slices.ContainsFunc(s.folded, snapshot.changed) {
+		if err := s.rebind(); err != nil {
+			return err
+		}
+	}
+	if s.readsTables && s.it.transaction == failedTransaction {
+		return sqlerr.TransactionAborted.New()
+	}
+	return nil
+}
+
+func (s *site) rebind() error {
+	s.forget()
+	b := binding{it: s.it, scope: s.scope}
+	if err := b.explain(s.bind(&b)); err != nil {
+		return err
+	}
+	s.folded, s.readsTables = s.folded[:0], b.readsTables
+	for _, value := range b.folded {
+		s.folded = append(s.folded, snapshot{plan.Literal(value), plan.Literal(vector.ScalarAt(value, 0))})
+	}
+	if b.singleUse {
+		return nil
+	}
+	s.bound = s.it.epoch
+	if !b.readsTables && !b.readsClock && len(b.folded) == 0 {
+		s.ready = s.bound
+	}
+	return nil
+}
+
+// forget makes the site bind again before it next runs.
+func (s *site) forget() { s.ready, s.bound = 0, 0 }
+
+// binding is one binding of a site. It gives the backend the names in reach, and learns from it what
+// the plans depend on.
+type binding struct {
+	it    *Interpreter
+	scope *scope
+
+	folded                  []*vector.Vector
+	singleUse               bool
+	readsTables, readsClock bool
+	namedMarker, bareMarker bool
+}
+
+// Variable implements [bind.Variables].
+func (b *binding) Variable(parts []string) *vector.Vector {
+	if found := b.variable(parts); found != nil {
+		return found.value
+	}
+	return nil
+}
+
+// Parameter implements [bind.Parameters].
+func (b *binding) Parameter(marker *syntax.Parameter) *vector.Vector {
+	b.namedMarker = b.namedMarker || marker.Name != ""
+	b.bareMarker = b.bareMarker || marker.Name == ""
+	return b.scope.markerValues().find(marker)
+}
+
+// explain puts a misuse of parameter markers before the error, if any, that it led to.
+func (b *binding) explain(err error) error {
+	switch {
+	case b.namedMarker && b.bareMarker:
+		return sqlerr.MixedParameterMarkers.New()
+	case b.namedMarker:
+		if unnamed := b.scope.markerValues().unnamed(); unnamed != nil {
+			return sqlerr.ArgumentsMustBeNamed.New(unnamed.Span().Text()).At(unnamed.Span())
+		}
+	}
+	return err
+}
+
+// expression compiles an expression, converted to a variable's type unless that is nil.
+func (b *binding) expression(expr syntax.Expr, to *types.Type) (*eval.Scalar, error) {
+	return b.it.backend.expression(b, expr, to)
+}
+
+// expressionIn is [binding.expression] for an expression that was written in another scope.
+func (b *binding) expressionIn(home *scope, expr syntax.Expr, to *types.Type) (*eval.Scalar, error) {
+	defer func(own *scope) { b.scope = own }(b.scope)
+	b.scope = home
+	return b.expression(expr, to)
+}
+
+// expression is an expression that is a site of its own.
+type expression struct {
+	site
+	scalar *eval.Scalar
+}
+
+func (c *compiler) expression(parsed syntax.Expr, to *types.Type) *expression {
+	e := &expression{}
+	e.site = c.site(func(b *binding) (err error) {
+		e.scalar, err = b.expression(parsed, to)
+		return err
+	})
+	return e
+}
+
+// evaluate returns a scalar that is good until the expression runs again or a variable changes.
+func (e *expression) evaluate() (*vector.Vector, error) {
+	if err := e.prepare(); err != nil {
+		return nil, err
+	}
+	return e.scalar.Result, e.scalar.Run()
+}
