@@ -51,7 +51,7 @@ func (t Table) Text() (string, error) {
 	for _, row := range t.Rows {
 		texts := make([]string, len(row))
 		for i, value := range row {
-			texts[i] = value.text()
+			texts[i] = value.String()
 		}
 		if err := pen.table.Append(texts); err != nil {
 			return "", err
@@ -63,8 +63,9 @@ func (t Table) Text() (string, error) {
 	return pen.out.String() + t.summary(), nil
 }
 
-// text quotes the strings that would otherwise pass for NULL, for nothing or for padding.
-func (v Value) text() string {
+// String returns the value as the text table shows it. It quotes the strings that would
+// otherwise pass for NULL, for nothing or for padding.
+func (v Value) String() string {
 	switch {
 	case v.Null:
 		return "NULL"

@@ -1,0 +1,45 @@
+export CGO_ENABLED = 0
+
+PREFIX ?= $(HOME)/.local
+TOOLS := $(CURDIR)/.tools
+LINTER_VERSION := v2.15.0
+LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/golangci-lint
+
+.PHONY: build example test test-jupyter notebooks lint install clean
+
+# Writes bin/lakescript.
+build:
+	go build -o bin/lakescript ./cmd/lakescript
+
+# Builds, and runs an example pipeline.
+example: build
+	cd notebooks && ../bin/lakescript run staging-load.ipynb
+
+# Needs only Go.
+test:
+	go test ./...
+
+# Tests the kernel with Jupyter's own clients, which are installed into .tools if they are missing.
+test-jupyter: build
+	tests/jupyter/with-kernel python -m unittest discover --start-directory tests/jupyter
+
+# Runs the example notebooks and saves their outputs.
+notebooks: build
+	tests/jupyter/with-kernel python -m nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+
+lint: $(LINTER)
+	go vet ./...
+	GOOS=windows go vet ./kernel/... ./kernelspec/...
+	$(LINTER) run
+
+$(LINTER):
+	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+
+# Installs the binary under PREFIX and the kernelspec for the current user.
+install: build
+	install -d "$(PREFIX)/bin"
+	install bin/lakescript "$(PREFIX)/bin/lakescript"
+	"$(PREFIX)/bin/lakescript" install
+
+clean:
+	rm -rf bin dist .tools

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/pprof"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"lakescript/session"
+)
+
+const profileFlag = "cpuprofile"
+
+// addSessionFlags gives a command the flags that withSession reads.
+func addSessionFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	for _, setting := range session.Settings() {
+		// pflag takes the name of the operand from the backquoted word.
+		flags.String(setting.Flag(), setting.Default, fmt.Sprintf("%s [%s=`%s`]", setting.Doc, setting.Variable(), setting.Operand))
+	}
+	flags.String(profileFlag, os.Getenv("LAKESCRIPT_CPUPROFILE"), "Write a CPU profile to `FILE`")
+	flags.Lookup(profileFlag).Hidden = true
+}
+
+// withSession calls use with a session that has the settings of the environment and the flags.
+func withSession(command *cobra.Command, allRows bool, use func(*session.Session) error) error {
+	options := session.Options{Settings: map[string]string{}, Getenv: os.Getenv, AllRows: allRows}
+	for _, setting := range session.Settings() {
+		if flag := command.Flag(setting.Flag()); flag.Changed {
+			options.Settings[setting.Key] = flag.Value.String()
+		}
+	}
+	s, invalid := session.New(options)
+	if invalid != nil {
+		return errors.New(strings.Join(invalid.Traceback(errorColors()), "\n"))
+	}
+	path := command.Flag(profileFlag).Value.String()
+	if path == "" {
+		return use(s)
+	}
+	file, err := os.Create(path)
+	if err == nil {
+		err = pprof.StartCPUProfile(file)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot profile: %w", err)
+	}
+	err = use(s)
+	pprof.StopCPUProfile()
+	return errors.Join(err, failure(file.Close()))
+}

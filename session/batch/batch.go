@@ -1,0 +1,83 @@
+// Package batch runs cells without a notebook and prints their results as tables, CSV or JSON.
+//
+// Only results go to the output. Notes and tracebacks go to the log, so a pipe carries only data.
+package batch
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"lakescript/arrowtable/render"
+	"lakescript/session"
+	"lakescript/session/notebook"
+)
+
+// Printer writes what cells give in one format.
+type Printer struct {
+	format format
+	out    *bufio.Writer
+	log    io.Writer
+	colors session.Palette
+}
+
+// format writes to a buffer, which keeps the first write error for the next flush.
+type format interface {
+	// event reports whether it has shown the event.
+	event(out *bufio.Writer, event session.Event) (bool, error)
+	endCell(out *bufio.Writer, failure *session.Failure) error
+}
+
+// NewPrinter returns a printer for the format "table", "csv" or "json".
+func NewPrinter(name string, out, log io.Writer, colors session.Palette) (*Printer, error) {
+	chosen, ok := map[string]format{"table": tableFormat{}, "csv": &csvFormat{}, "json": &jsonFormat{}}[name]
+	if !ok {
+		return nil, fmt.Errorf("the format must be table, csv or json, not %q", name)
+	}
+	return &Printer{chosen, bufio.NewWriterSize(out, 64<<10), log, colors}, nil
+}
+
+// NeedsAllRows reports whether the format prints every row of a result.
+func (p *Printer) NeedsAllRows() bool { return p.format != tableFormat{} }
+
+// Run runs the cells until one fails, or all of them if keepGoing, and then closes the session.
+// It reports whether all went well. An error means that the output could not be written.
+func Run(ctx context.Context, s *session.Session, cells []notebook.Cell, p *Printer, keepGoing bool) (ok bool, err error) {
+	ok = true
+	for _, cell := range cells {
+		failure := s.Run(ctx, cell, p.event)
+		if err := errors.Join(p.format.endCell(p.out, failure), p.out.Flush()); err != nil {
+			return false, err
+		}
+		if failure == nil {
+			continue
+		}
+		ok = false
+		if err := p.traceback(failure); err != nil {
+			return false, err
+		}
+		if !keepGoing || ctx.Err() != nil {
+			break
+		}
+	}
+	if failure := s.Close(); failure != nil {
+		return false, p.traceback(failure)
+	}
+	return ok, nil
+}
+
+func (p *Printer) event(event session.Event) error {
+	shown, err := p.format.event(p.out, event)
+	if err == nil && !shown {
+		_, err = fmt.Fprintln(p.log, render.Printable(event.Note))
+	}
+	return errors.Join(err, p.out.Flush())
+}
+
+func (p *Printer) traceback(failure *session.Failure) error {
+	_, err := fmt.Fprintln(p.log, strings.Join(failure.Traceback(p.colors), "\n"))
+	return err
+}

@@ -1,0 +1,168 @@
+// Package session is one notebook's state, with one way in: run a cell and receive its events.
+//
+// The kernel and the command line are its clients. A session belongs to one goroutine at a time;
+// another goroutine interrupts a cell by cancelling its context.
+package session
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"lakescript/arrowtable/render"
+	"lakescript/engine"
+	"lakescript/engine/settings"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+	"lakescript/session/notebook"
+)
+
+// Session holds tables, variables and settings from one cell to the next.
+type Session struct {
+	engine *engine.Engine
+}
+
+// Options say how a session starts.
+type Options struct {
+	// Settings are values by key, such as "lakescript.rows". They win over those from Getenv.
+	Settings map[string]string
+	// Getenv, if set, is asked for the LAKESCRIPT_* variable of each setting.
+	Getenv func(name string) string
+	// AllRows makes results hold every row, not only those that are to be shown.
+	AllRows bool
+}
+
+// Settings lists Lakescript's own settings, with their flags and environment variables.
+func Settings() []settings.Setting { return settings.Own }
+
+// New returns a session without tables. It fails if a setting is invalid.
+func New(options Options) (*Session, *Failure) {
+	values := settings.New()
+	if options.Getenv != nil {
+		if err := values.ConfigureFromEnvironment(options.Getenv); err != nil {
+			return nil, newFailure(err)
+		}
+	}
+	for key, value := range options.Settings {
+		if err := values.Configure(key, value); err != nil {
+			return nil, newFailure(err)
+		}
+	}
+	return &Session{engine.New(engine.Options{Settings: values, AllRows: options.AllRows})}, nil
+}
+
+// Event is something that a cell gives. A query has only a Result, and a notice only a Note. A
+// write has both: its row of counts, and the same as one line, which is what people are shown.
+type Event struct {
+	Result *Result
+	Note   string
+}
+
+// Result is what a statement returned. It is valid until the function that received it returns.
+type Result struct {
+	Columns []render.Column
+	Rows    iter.Seq2[[]render.Value, error] // perhaps only the first ones; the slice is reused
+	Total   int
+}
+
+// Table collects the rows.
+func (r *Result) Table() (render.Table, error) {
+	table := render.Table{Columns: r.Columns, Total: r.Total}
+	for row, err := range r.Rows {
+		if err != nil {
+			return table, err
+		}
+		table.Rows = append(table.Rows, slices.Clone(row))
+	}
+	return table, nil
+}
+
+// Run runs a cell and passes its events to emit, in order. An error from emit fails the cell.
+// The result is nil if the cell succeeded.
+func (s *Session) Run(ctx context.Context, cell notebook.Cell, emit func(Event) error) *Failure {
+	source, err := sqlSource(cell)
+	if err != nil {
+		return newFailure(err)
+	}
+	return newFailure(s.engine.Run(ctx, source, func(event engine.Event) error {
+		return emit(Event{s.describe(ctx, event.Result), event.Note})
+	}))
+}
+
+// Evaluate returns the value of a SQL expression as text.
+func (s *Session) Evaluate(ctx context.Context, expression string) (string, *Failure) {
+	result, err := s.engine.Evaluate(ctx, &sqlerr.Source{Name: "Expression", Text: expression})
+	if err != nil {
+		return "", newFailure(err)
+	}
+	table, err := s.describe(ctx, result).Table()
+	if err != nil {
+		return "", newFailure(err)
+	}
+	return table.Rows[0][0].String(), nil
+}
+
+// Close ends the session. It fails if that rolls back an open transaction.
+func (s *Session) Close() *Failure { return newFailure(s.engine.Close()) }
+
+// describe passes nil through.
+func (s *Session) describe(ctx context.Context, result *engine.Result) *Result {
+	if result == nil {
+		return nil
+	}
+	columns := make([]render.Column, len(result.Fields))
+	for i, field := range result.Fields {
+		columns[i] = render.Column{Name: field.Name, Type: field.Type.String(), Numeric: field.Type.IsNumeric()}
+	}
+	rows := func(yield func([]render.Value, error) bool) {
+		for row, err := range s.engine.Rows(result) {
+			if ctx.Err() != nil {
+				err = sqlerr.Interrupted.New()
+			}
+			if !yield(row, err) || err != nil {
+				return
+			}
+		}
+	}
+	return &Result{columns, rows, result.Total}
+}
+
+// sqlSource returns the SQL of a cell. A leading %sql is blanked, so that positions stay true.
+func sqlSource(cell notebook.Cell) (*sqlerr.Source, error) {
+	source := &sqlerr.Source{Name: cell.Name, Text: cell.Text, LineShift: cell.LineShift}
+	switch magic := notebook.Magic(cell.Text); magic {
+	case "":
+	case "%sql", "%%sql":
+		source.Text = strings.Replace(cell.Text, magic, strings.Repeat(" ", len(magic)), 1)
+	default:
+		start := strings.Index(cell.Text, magic)
+		return nil, sqlerr.Unsupported.New(magic + " cells").At(sqlerr.Span{Source: source, Start: int32(start), End: int32(start + len(magic))})
+	}
+	return source, nil
+}
+
+// Completeness says whether a console should run what has been typed, or wait for more.
+type Completeness int
+
+// The kinds of [Completeness].
+const (
+	Complete Completeness = iota
+	Incomplete
+	Invalid // no further text can repair it
+)
+
+// CheckComplete parses code without running it.
+func CheckComplete(code string) Completeness {
+	source, err := sqlSource(notebook.Cell{Text: code})
+	if err != nil {
+		return Invalid
+	}
+	if _, err := syntax.Parse(source); err == nil {
+		return Complete
+	}
+	if engine.Incomplete(source.Text) {
+		return Incomplete
+	}
+	return Invalid
+}

@@ -1,0 +1,17 @@
+package session
+
+import "runtime/debug"
+
+const release = "0.1.0"
+
+// Version returns the release of Lakescript, with the commit that it was built from if that is known.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return release + "+" + setting.Value[:min(len(setting.Value), 7)]
+			}
+		}
+	}
+	return release
+}
