@@ -36,6 +36,10 @@ func (o *optimizer) prune(node plan.Node, needed columnSet) plan.Node {
 		return n
 	case *plan.With:
 		return o.pruneWith(n, needed)
+	case *plan.Write:
+		if n.RowID != nil {
+			needed.add(n.RowID)
+		}
 	}
 	for _, place := range node.Exprs() {
 		mapSubqueries(*place, func(query plan.Node) plan.Node {
