@@ -4,7 +4,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +43,9 @@ func TestSQL(t *testing.T) {
 }
 
 func TestDocs(t *testing.T) {
-	for _, path := range slices.Concat(glob(t, "*.md"), glob(t, "*/*.md")) {
+	front, err := filepath.Glob(filepath.Join(root, "*.md"))
+	check(t, err)
+	for _, path := range append(front, glob(t, "*/*.md")...) {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".md"), func(t *testing.T) { checkFile(t, path, "notebooks/data", nil) })
 	}
 }
