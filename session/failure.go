@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	maxCallsShown = 10 // a runaway recursion has thousands
-	excerptRunes  = 80 // shown on each side of a position in a very long line
+	maxCallsShown = 10  // a runaway recursion has thousands
+	excerptRunes  = 120 // shown on each side of a position in a very long line
 )
 
 // Failure is the error that ended a cell. Line and Column count from 1 and are 0 when unknown.
@@ -47,8 +47,8 @@ var ANSI = Palette{alarm: "\x1b[31m", place: "\x1b[1;36m", advice: "\x1b[32m", r
 
 // Traceback returns the lines of the full report: what went wrong, where, and what was undone.
 func (f *Failure) Traceback(colors Palette) []string {
-	lines := []string{fmt.Sprintf("%s[%s]%s %s SQLSTATE: %s",
-		colors.alarm, render.Printable(f.Condition), colors.reset, render.Printable(f.Message), f.State)}
+	paint := func(color, text string) string { return color + render.Printable(text) + colors.reset }
+	lines := []string{paint(colors.alarm, "["+f.Condition+"]") + " " + render.Printable(f.Message) + " " + paint(colors.alarm, "SQLSTATE: "+f.State)}
 	lines = append(lines, colors.excerpt("at ", f.cause.Span)...)
 	for i, call := range f.cause.Calls {
 		if i == maxCallsShown {
@@ -58,10 +58,10 @@ func (f *Failure) Traceback(colors Palette) []string {
 		lines = append(lines, colors.excerpt("in "+render.Printable(call.Routine)+", called at ", call.Site)...)
 	}
 	for _, hint := range f.cause.Hints {
-		lines = append(lines, colors.advice+"Hint:"+colors.reset+" "+render.Printable(hint))
+		lines = append(lines, paint(colors.advice, "Hint:")+" "+render.Printable(hint))
 	}
 	if tables := f.cause.RolledBack; len(tables) > 0 {
-		lines = append(lines, colors.advice+"Rolled back:"+colors.reset+" "+render.Printable(strings.Join(tables, ", ")))
+		lines = append(lines, paint(colors.advice, "Rolled back:")+" "+render.Printable(strings.Join(tables, ", ")))
 	}
 	return lines
 }

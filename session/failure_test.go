@@ -35,7 +35,7 @@ Rolled back: a, b`
 func TestLongLineIsCutAroundTheCaret(t *testing.T) {
 	source := &sqlerr.Source{Text: strings.Repeat("a", 5000) + "?" + strings.Repeat("b", 5000)}
 	before, marked, after := splitLine(spanOf(source, "?"))
-	if before != "..."+strings.Repeat("a", 80) || marked != "?" || after != strings.Repeat("b", 79)+"..." {
+	if before != "..."+strings.Repeat("a", excerptRunes) || marked != "?" || after != strings.Repeat("b", excerptRunes-1)+"..." {
 		t.Errorf("got %q, %q, %q", before, marked, after)
 	}
 }
