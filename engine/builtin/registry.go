@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"lakescript/engine/builtin/aggregate"
+	"lakescript/engine/builtin/collection"
 	"lakescript/engine/builtin/forms"
 	"lakescript/engine/builtin/misc"
 	"lakescript/engine/builtin/numeric"
@@ -36,6 +37,7 @@ var Families = []Family{
 	{"Miscellaneous", misc.Functions},
 
 	// Nested and semi-structured values.
+	{"Arrays, maps and structs", collection.Functions},
 
 	// Aggregates and windows.
 	{"Aggregates", aggregate.Functions},

@@ -1,0 +1,48 @@
+package collection
+
+import (
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+)
+
+var textFunctions = []*fn.Function{
+	{
+		Name: "array_join", Params: []string{"array", "delimiter", "nullReplacement?"},
+		Doc:      "Joins the elements of an array into a string. NULL elements are left out unless they have a replacement.",
+		Examples: []fn.Example{{SQL: "array_join(array('a', NULL, 'c'), '-'), array_join(array(1, NULL), '+', '?')", Want: "a-c | 1+?"}},
+		Resolve: func(site *fn.Site) (fn.Overload, error) {
+			return site.Choose(fn.Overload{
+				Args: signature(types.Array(types.String), types.String), Variadic: true, Result: types.String,
+				Infallible: true, NewKernel: newJoinKernel,
+			})
+		},
+	},
+}
+
+func newJoinKernel(env *fn.Env) fn.Kernel {
+	var buffer []byte
+	return func(call *fn.Call) error {
+		elements, replaces := call.Args[0].Children[0], len(call.Args) > 2
+		return call.EachRow(func(row int) error {
+			within, delimiter, before := call.Args[0].Range(row), call.Args[1].Text(row), ""
+			joined := buffer[:0]
+			for i := int(within.Offset); i < int(within.End()); i++ {
+				text := elements.Text(i)
+				if elements.IsNull(i) {
+					if !replaces {
+						continue
+					}
+					text = call.Args[2].Text(row)
+				}
+				if size := len(joined) + len(before) + len(text); size > cap(joined) {
+					joined = append(vector.Alloc[byte](2 * size)[:0], joined...)
+				}
+				joined, before = append(append(joined, before...), text...), delimiter
+			}
+			buffer = joined
+			call.Out.SetBytes(row, joined)
+			return env.Check()
+		})
+	}
+}
