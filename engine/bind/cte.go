@@ -21,6 +21,7 @@ type cte struct {
 	result *relation // nil while a recursive CTE may not read itself
 	node   plan.Node
 	reads  int
+	again  func() *relation // binds a recursive CTE anew; nil for one whose rows are shared
 }
 
 // with binds a WITH clause, which may be nil. It returns the scope that has its names, and the CTEs for defineCTEs.
@@ -32,8 +33,11 @@ func (b *Binder) with(e *syntax.With, outer *scope) (*scope, []*cte) {
 	defined := mapped(e.CTEs, func(written syntax.CTE) *cte {
 		before := b.enter(written.At)
 		definition := &cte{shared: &plan.Shared{Name: written.Name}}
-		if e.Recursive {
+		if visible := s; e.Recursive {
 			definition.result = b.recursive(written, s)
+			if isLazy(definition.result.node) {
+				definition.again = func() *relation { return b.recursive(written, visible) }
+			}
 		} else {
 			definition.result = renamed(b.query(written.Query, s), written.Columns)
 		}
@@ -42,6 +46,16 @@ func (b *Binder) with(e *syntax.With, outer *scope) (*scope, []*cte) {
 		return definition
 	})
 	return s, defined
+}
+
+// isLazy reports whether a CTE is a recursion of which each reader should run its own copy, so that a
+// LIMIT can end one that would go on for ever.
+func isLazy(node plan.Node) bool {
+	for with, ok := node.(*plan.With); ok; with, ok = node.(*plan.With) {
+		node = with.Body
+	}
+	_, isRecursive := node.(*plan.Recursive)
+	return isRecursive && !plan.AnyExpr(node, (*plan.Expr).IsVolatile)
 }
 
 // defining returns the scope with one more CTE.
@@ -72,6 +86,9 @@ func (b *Binder) readCTE(name string, s *scope) *relation {
 	}
 	if definition.result == nil {
 		fail(sqlerr.InvalidRecursiveCTE.New())
+	}
+	if definition.again != nil {
+		return qualified(definition.again(), definition.shared.Name)
 	}
 	definition.reads++
 	scan := &plan.SharedScan{Shared: definition.shared}
