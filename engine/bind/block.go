@@ -45,6 +45,7 @@ type item struct {
 	value     *plan.Expr
 	aliased   bool
 	at        sqlerr.Span
+	written   syntax.Expr // if the value has a subquery
 
 	position int
 	column   *plan.Column // holds the value once something else reads it
@@ -95,7 +96,8 @@ func (it *item) current() *plan.Expr {
 	return it.value
 }
 
-// alias finds an item of the select list by its name, or returns nil.
+// alias finds an item of the select list by its name, or returns nil. Of different items with
+// one name, GROUP BY takes the first and the later clauses none.
 func (q *block) alias(name string, in clause) *plan.Expr {
 	found := q.byName[strings.ToLower(name)]
 	if in == inSelect {
@@ -108,14 +110,21 @@ func (q *block) alias(name string, in clause) *plan.Expr {
 	}
 	for _, other := range found[1:] {
 		if in != inGroupBy && !other.value.Equal(found[0].value) {
-			fail(sqlerr.AmbiguousReference.New(catalog.Quote(name), found[0].fullName()+", "+other.fullName()))
+			return nil
 		}
 	}
 	return q.read(found[0])
 }
 
-func (it *item) fullName() string {
-	return (&attribute{name: it.name, qualifier: it.qualifier}).fullName()
+// spelledAs finds an item with a subquery that is written just like e. Bound subqueries are never
+// equal, so their text is what lets GROUP BY and ORDER BY repeat one.
+func (q *block) spelledAs(e syntax.Expr) *item {
+	for _, it := range q.items {
+		if it.written != nil && slices.Equal(strings.Fields(it.written.Span().Text()), strings.Fields(e.Span().Text())) {
+			return it
+		}
+	}
+	return nil
 }
 
 // prefersAlias reports whether a name means an item of the select list even if the input has it too.

@@ -52,7 +52,7 @@ func (b *Binder) columnName(e syntax.Expr, s *scope) string {
 // isBareCall reports whether an expression is a function without parentheses, such as current_date.
 func isBareCall(e syntax.Expr, s *scope) bool {
 	name, ok := e.(*syntax.Name)
-	if !ok || len(name.Parts) != 1 || bareFunctions[strings.ToLower(name.Parts[0])] == "" {
+	if !ok || len(name.Parts) != 1 || bareFunctions[strings.ToLower(name.Parts[0])] == "" || strings.EqualFold(name.Parts[0], "grouping__id") {
 		return false
 	}
 	column, _ := s.lookup(name.Parts)

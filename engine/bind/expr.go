@@ -77,13 +77,16 @@ func (b *Binder) placed(e *plan.Expr) *plan.Expr {
 	return e
 }
 
-// condition binds a predicate, and fails with the class if it is of another type than BOOLEAN.
+// condition binds a predicate, and fails with the class unless it is BOOLEAN. Only HAVING casts.
 func (b *Binder) condition(e syntax.Expr, s *scope, notBoolean *sqlerr.Class) *plan.Expr {
 	bound := b.expr(e, s)
-	if kind := bound.Type.Kind; kind != types.KindBoolean && kind != types.KindNull {
+	if s.clause == inHaving && canCast(bound.Type, types.Boolean) {
+		return b.convert(bound, types.Boolean)
+	}
+	if bound.Type.Kind != types.KindBoolean {
 		fail(notBoolean.New(e.Span().Text(), bound.Type.SQL()).At(e.Span()))
 	}
-	return b.convert(bound, types.Boolean)
+	return bound
 }
 
 func (b *Binder) logical(e *syntax.Logical, s *scope) *plan.Expr {
@@ -141,10 +144,10 @@ func (b *Binder) choose(name string, conditions, results []*plan.Expr) *plan.Exp
 	results = b.unify(name, results)
 	args := make([]*plan.Expr, 0, len(conditions)+len(results))
 	for i, condition := range conditions {
-		if kind := condition.Type.Kind; kind != types.KindBoolean && kind != types.KindNull {
+		if condition.Type.Kind != types.KindBoolean {
 			fail(sqlerr.UnexpectedInputType.New(i+1, name, "BOOLEAN", condition.Type.SQL()))
 		}
-		args = append(args, b.convert(condition, types.Boolean), results[i])
+		args = append(args, condition, results[i])
 	}
 	return b.placed(plan.Case(append(args, results[len(conditions)])...))
 }
@@ -174,7 +177,7 @@ func (b *Binder) in(e *syntax.In, s *scope) *plan.Expr {
 	if e.Query != nil {
 		return b.inQuery(e, s)
 	}
-	args := b.exprs(slices.Concat([]syntax.Expr{e.Value}, e.List), s)
+	args := slices.Concat([]*plan.Expr{b.expr(e.Value, s)}, mapped(b.positional(e.List, s), valueOf))
 	b.padChars(args)
 	common, ok := positionalType(mapped(args, typeOf)...)
 	if !ok {

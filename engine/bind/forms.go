@@ -18,7 +18,7 @@ func (b *Binder) form(function *fn.Function, args []argument, s *scope) *plan.Ex
 	case "coalesce":
 		return b.placed(plan.Coalesce(b.unify(function.Name, values)...))
 	case "if":
-		if fn.CastCost(values[0].Type, types.Boolean) != fn.Impossible {
+		if values[0].Type.Kind == types.KindNull {
 			values[0] = b.convert(values[0], types.Boolean)
 		}
 		return b.choose(function.Name, values[:1], values[1:])

@@ -29,7 +29,11 @@ func (b *Binder) fromItem(item syntax.Relation, s *scope) *relation {
 		if e.Transparent {
 			return b.pipedQuery(e.Query, s, true)
 		}
-		return qualified(renamed(b.query(e.Query, s), e.Alias.Columns), e.Alias.Name)
+		result := b.query(e.Query, s)
+		if _, inline := e.Query.Body.(*syntax.Values); inline && e.Alias.Columns != nil && len(e.Alias.Columns) != len(result.shown()) {
+			fail(sqlerr.ValuesColumnCount.New(1, len(result.shown()), len(e.Alias.Columns)))
+		}
+		return qualified(renamed(result, e.Alias.Columns), e.Alias.Name)
 	case *syntax.TableFunction:
 		result := b.tableFunction(e.Call, s.reading(nil))
 		if given := len(e.Alias.Columns); given > 0 && given != len(result.shown()) {

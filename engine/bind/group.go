@@ -80,6 +80,9 @@ func (b *Binder) groupByAll(s *scope) {
 func (b *Binder) groupKey(e syntax.Expr, s *scope) *plan.Expr {
 	q := s.block
 	position, isOrdinal := ordinal(e)
+	if it := q.spelledAs(e); it != nil && !isOrdinal {
+		position, isOrdinal = it.position+1, true
+	}
 	if !isOrdinal {
 		key := q.inlined(b.expr(e, s))
 		if q.readsOwn(key) {

@@ -36,6 +36,9 @@ func (b *Binder) orderedBody(e *syntax.Query, s *scope, intoPipe bool) *relation
 	if block, ok := body.(*syntax.Select); ok {
 		return b.selectBlock(block, e, s, intoPipe)
 	}
+	if inner, ok := body.(*syntax.Query); ok && e.OrderBy == nil && e.DistributeBy == nil {
+		return b.pipedQuery(inner, s, intoPipe)
+	}
 	result := b.body(body, s)
 	if e.OrderBy == nil && e.DistributeBy == nil {
 		return result

@@ -19,8 +19,12 @@ func (b *Binder) selectBlock(e *syntax.Select, query *syntax.Query, outer *scope
 	if e.Where != nil {
 		q.filter(b.condition(e.Where, s.in(inWhere), sqlerr.FilterNotBoolean))
 	}
-	for _, written := range e.Items {
-		q.add(b.items(written, s)...)
+	for i, written := range e.Items {
+		if it := q.pipeItem(e, i); it != nil {
+			q.add(it)
+		} else {
+			q.add(b.items(written, s)...)
+		}
 	}
 	if e.GroupBy != nil {
 		b.groupBy(e.GroupBy, s.in(inGroupBy))
@@ -77,13 +81,18 @@ func (b *Binder) itemsOf(e syntax.Expr, s *scope) []*item {
 		return b.generatedItems(call, names, s)
 	}
 	value := b.expr(e, s)
+	it := &item{value: value, aliased: names != nil}
+	if value.HasSubquery() {
+		it.written = e
+	}
 	switch {
 	case len(names) > 1:
 		fail(sqlerr.AliasesWithoutGenerator.New(quoteEach(names)))
-	case names != nil:
-		return []*item{{name: names[0], value: value, aliased: true}}
+	case it.aliased:
+		it.name = names[0]
+		return []*item{it}
 	}
-	it := &item{name: b.columnName(e, s), value: value}
+	it.name = b.columnName(e, s)
 	if name, ok := e.(*syntax.Name); ok && value.Op == plan.OpColumn && name.Parts != nil {
 		if found, _ := s.input.find(name.Parts); found != nil {
 			it.qualifier = found.qualifier
@@ -120,6 +129,8 @@ func (b *Binder) orderBy(query *syntax.Query, s *scope) (keys []plan.SortKey) {
 			values = append(values, q.read(q.items[position-1]))
 		} else if len(query.OrderBy) == 1 && isAll(key.Expr, s) {
 			values = mapped(q.items, q.read)
+		} else if it := q.spelledAs(key.Expr); it != nil {
+			values = append(values, q.read(it))
 		} else {
 			values = append(values, b.expr(key.Expr, s))
 		}
@@ -202,38 +213,3 @@ func checkComparable(name string, t types.Type) {
 }
 
 func isVariant(t types.Type) bool { return t.Kind == types.KindVariant }
-
-// checkPipe fails unless the aggregates of a pipe operator stand exactly where they must.
-func (q *block) checkPipe(e *syntax.Select) {
-	if e.Pipe == "" {
-		return
-	}
-	for _, it := range q.items[min(len(q.keys), len(q.items)):] {
-		switch aggregates := q.dependsOn(it.value, fromAggregate); {
-		case e.Pipe == "AGGREGATE" && !aggregates:
-			fail(sqlerr.PipeWithoutAggregate.New(it.at.Text()).At(it.at))
-		case e.Pipe != "AGGREGATE" && aggregates:
-			fail(sqlerr.PipeHoldsAggregate.New(e.Pipe, it.at.Text()).At(it.at))
-		}
-	}
-}
-
-// hiddenForPipe returns the columns of the input that the next pipe operator can still reach through
-// their table's name, although SET or DROP has removed them.
-func (q *block) hiddenForPipe(e *syntax.Select) (hidden []attribute) {
-	if star, ok := e.Items[0].(*syntax.Star); !ok || star.Qualifier != nil || e.Pipe == "SELECT" {
-		return nil
-	}
-	kept := make(map[*plan.Column]bool, len(q.items))
-	for _, it := range q.items {
-		kept[it.value.Column] = kept[it.value.Column] || it.qualifier != nil
-	}
-	for _, a := range q.input.attributes {
-		if a.exposure == visible && (kept[a.column] || a.qualifier == nil) {
-			continue
-		}
-		a.exposure = max(a.exposure, qualifiedOnly)
-		hidden = append(hidden, a)
-	}
-	return hidden
-}
