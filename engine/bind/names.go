@@ -135,6 +135,9 @@ func (s *scope) candidates() []string {
 
 // unresolved is the error for a name that is none of the candidates.
 func unresolved(parts, candidates []string) error {
+	if len(parts) == 1 && strings.EqualFold(parts[0], "DEFAULT") {
+		return sqlerr.MisplacedDefault.New()
+	}
 	if len(candidates) == 0 {
 		return sqlerr.UnresolvedName.New(catalog.Quote(parts...))
 	}

@@ -11,9 +11,8 @@ import (
 
 // cursor holds the rows that its query gave when it was opened.
 type cursor struct {
-	name    string
-	query   *query
-	markers markerValues
+	name  string
+	query *query
 
 	open   bool
 	fields []types.Field
@@ -32,7 +31,7 @@ func (c *compiler) declareCursor(s *syntax.DeclareCursor) statement {
 	}
 	declared := &cursor{name: s.Name}
 	inner := c.inner()
-	inner.declare(&scope{markers: &declared.markers})
+	inner.declare(&scope{}) // for the markers, which OPEN supplies
 	declared.query = inner.query(s.Query)
 	c.declare(&scope{cursor: declared})
 	return action(func() error {
@@ -61,9 +60,15 @@ func (c *compiler) openCursor(s *syntax.OpenCursor) statement {
 			if cur.open {
 				return sqlerr.CursorAlreadyOpen.New(cur.name)
 			}
-			if err := using.passTo(&cur.markers); err != nil {
+			if err := using.evaluate(); err != nil {
 				return err
 			}
+			link := cur.query.scope
+			if !using.fits(link.markers) {
+				link.markers = using.newMarkers()
+				cur.query.forget()
+			}
+			using.passTo(link.markers)
 			chunks, _, err := cur.query.collect(everyRow)
 			cur.open, cur.fields, cur.rows = err == nil, cur.query.fields, position{chunks: chunks}
 			return err

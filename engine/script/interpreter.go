@@ -10,6 +10,8 @@
 package script
 
 import (
+	"cmp"
+
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
@@ -62,6 +64,17 @@ func New(env *fn.Env, config *settings.Settings, allRows bool) *Interpreter {
 
 // Run runs a cell, and calls emit after each top-level statement that has given something.
 func (it *Interpreter) Run(source *sqlerr.Source, emit func(Event) error) error {
+	err := it.runCell(source, emit)
+	switch it.transaction {
+	case openTransaction:
+		return cmp.Or(err, emit(Event{Note: "A transaction is open. End it with COMMIT or ROLLBACK."}))
+	case failedTransaction:
+		return cmp.Or(err, emit(Event{Note: "The transaction has failed and its writes are undone. End it with ROLLBACK."}))
+	}
+	return err
+}
+
+func (it *Interpreter) runCell(source *sqlerr.Source, emit func(Event) error) error {
 	statements, err := syntax.Parse(source)
 	if err != nil {
 		it.noteFailure(sqlerr.From(err))

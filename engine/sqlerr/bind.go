@@ -20,7 +20,7 @@ var (
 	IdentifierNotConstant   = define("NOT_A_CONSTANT_STRING.NOT_CONSTANT", "42601", "The argument <expr> of <name> must be a constant string.")
 	IdentifierNull          = define("NOT_A_CONSTANT_STRING.NULL", "42601", "The argument <expr> of <name> must not be NULL.")
 	IdentifierNotString     = define("NOT_A_CONSTANT_STRING.WRONG_TYPE", "42601", "The argument <expr> of <name> must be a string, but is <dataType>.")
-	MisplacedDefault        = define("DEFAULT_PLACEMENT_INVALID", "42608", "DEFAULT can only be the whole value of a column in an INSERT, an UPDATE or a MERGE.")
+	MisplacedDefault        = define("DEFAULT_PLACEMENT_INVALID", "42608", "DEFAULT can only be the whole value that is given to a column, a variable or a parameter.")
 	NumericLiteralRange     = define("INVALID_NUMERIC_LITERAL_RANGE", "22003", "The literal <rawStrippedQualifier> does not fit in <typeName>.")
 	ViewColumnMissing       = define("INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "51024", "The query of the view <viewName> no longer has exactly one column <colName>. Create the view again.")
 	ViewColumnChanged       = define("CANNOT_UP_CAST_DATATYPE", "42846", "The column <expression> of a view is now <sourceType>, which does not fit in its declared <targetType>.")
