@@ -1,0 +1,102 @@
+package hash
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+)
+
+var keyTypes = []types.Type{
+	types.Boolean, types.TinyInt, types.Int, types.BigInt, types.Double, types.Decimal(30, 2), types.String,
+	{Kind: types.KindString, Collation: types.UTF8Lcase}, types.Array(types.Int),
+}
+
+// randomKeys draws from that many values, spread by a factor, and is sometimes a dictionary.
+func randomKeys(random *rand.Rand, t types.Type, rows, values int, spread int64) *vector.Vector {
+	if rows > 20 && random.IntN(3) == 0 {
+		coded := vector.NewDictionary(randomKeys(random, t, 3, values, spread), 4, rows)
+		for i := range rows {
+			coded.SetCode(i, random.Uint32N(3))
+		}
+		return coded
+	}
+	v := vector.New(t, rows)
+	for i := range rows {
+		x := int64(random.IntN(values) - values/2)
+		switch t.Layout() {
+		case types.LayoutBool:
+			vector.Values[bool](v)[i] = x&1 == 0
+		case types.LayoutFloat64:
+			vector.Values[float64](v)[i] = []float64{float64(x), math.NaN(), math.Copysign(0, -1)}[max(0, random.IntN(20)-17)]
+		case types.LayoutInt128:
+			vector.Values[types.Int128](v)[i] = types.Int128From(x)
+		case types.LayoutView:
+			v.SetText(i, strings.Repeat([]string{"a", "A"}[random.IntN(2)], int(x&15))+strconv.FormatInt(x, 10))
+		case types.LayoutList:
+			start := v.Children[0].Len()
+			v.Children[0].AppendRow(vector.ScalarOf(types.Int, int32(x)), 0)
+			v.CloseList(i, start)
+		default:
+			v.SetInt(i, x*spread)
+		}
+		if random.IntN(10) == 0 {
+			v.SetNull(i)
+		}
+	}
+	return v
+}
+
+func TestTableNumbersKeysLikeAMap(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		chosen := make([]types.Type, 1+random.IntN(5)/2)
+		for i := range chosen {
+			chosen[i] = keyTypes[random.IntN(len(keyTypes))]
+		}
+		nullsEqual := random.IntN(2) == 0
+		table, model := NewTable(chosen, nullsEqual), map[string]int32{}
+		var scratch Scratch
+		for round := range 12 {
+			if round == 8 {
+				table.Reset(random.IntN(1000))
+				clear(model)
+			}
+			rows, insert := 1+random.IntN(200), round%3 != 2
+			keys := make([]*vector.Vector, len(chosen))
+			for i, keyType := range chosen {
+				keys[i] = randomKeys(random, keyType, rows, 4<<(round%8), []int64{1, 1, 1, 1 << 55}[random.IntN(4)])
+			}
+			want, added := numberWithMap(model, keys, rows, insert, nullsEqual)
+			got := table.resolve(&scratch, keys, rows, insert)
+			if !slices.Equal(got, want) || !slices.Equal(scratch.Added, added) || table.Len() != len(model) {
+				t.Fatalf("seed %d, round %d, types %v: got %v adding %v, want %v adding %v", seed, round, chosen, got, scratch.Added, want, added)
+			}
+		}
+	}
+}
+
+func numberWithMap(model map[string]int32, keys []*vector.Vector, rows int, insert, nullsEqual bool) (numbers, added []int32) {
+	for row := range rows {
+		var key []byte
+		usable := true
+		for _, column := range keys {
+			values, at := column.Locate(row)
+			key, usable = AppendKey(key, values, at), usable && (nullsEqual || !values.IsNull(at))
+		}
+		number, known := model[string(key)]
+		if !known && insert && usable {
+			number, added = int32(len(model)), append(added, int32(row))
+			model[string(key)] = number
+		} else if !known {
+			number = -1
+		}
+		numbers = append(numbers, number)
+	}
+	return numbers, added
+}
