@@ -131,7 +131,9 @@ func (s *Scratch) flatten(keys []*vector.Vector, rows vector.Selection) []*vecto
 
 func (t *Table) resolveRows(s *Scratch, keys []*vector.Vector, rows int, insert bool) []int32 {
 	ids := vector.Sized(&s.ids, rows)
-	s.Added = s.Added[:0]
+	if s.Added = s.Added[:0]; rows == 0 {
+		return ids
+	}
 	if len(t.slots) == 0 {
 		values := keys[0].Ints(&s.ints)
 		if !insert {

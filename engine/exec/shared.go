@@ -87,7 +87,8 @@ type recursive struct {
 
 func (p *program) newRecursive(node *plan.Recursive) operator {
 	r := &recursive{program: p, node: node, anchor: p.collectAll(node.Anchor), previous: p.share(node.Shared, &sharedRows{})}
-	r.step = p.collectAll(node.Step)
+	rounds, _ := p.nested(nil) // each round is a run, since a subquery may read the previous one
+	r.step = rounds.collectAll(node.Step)
 	return r
 }
 
@@ -139,6 +140,8 @@ func (s *recursiveStream) nextRound() (err error) {
 		return sqlerr.RecursionLevelLimit.New(r.node.MaxRounds)
 	}
 	s.rounds++
+	r.step.program.begin()
+	defer r.step.program.end()
 	s.unsent, _, err = query.giveAway(-1)
 	r.previous.chunks = s.unsent
 	r.program.forgetReaders(r.node.Shared)

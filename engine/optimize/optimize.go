@@ -50,7 +50,14 @@ func Expr(env *fn.Env, e *plan.Expr) *plan.Expr {
 // later passes may change the order of any node's columns but a projection's.
 func (o *optimizer) prepare(node plan.Node) {
 	for _, place := range node.Exprs() {
-		*place = mapSubqueries(o.simplify(*place), pinned)
+		*place = o.simplify(*place)
+		(*place).Each(func(e *plan.Expr) {
+			if e.Op == plan.OpExists {
+				e.Query = withoutTrimmings(e.Query)
+			} else if e.Query != nil {
+				e.Query = pinned(e.Query)
+			}
+		})
 	}
 	switch n := node.(type) {
 	case *plan.Union, *plan.Recursive:
@@ -58,6 +65,19 @@ func (o *optimizer) prepare(node plan.Node) {
 	case *plan.With:
 		n.Query = pinned(n.Query)
 	}
+}
+
+// withoutTrimmings strips the nodes that do not decide whether a query has a row.
+func withoutTrimmings(node plan.Node) plan.Node {
+	switch n := node.(type) {
+	case *plan.Project, *plan.Sort:
+		return withoutTrimmings(*n.Inputs()[0])
+	case *plan.Limit:
+		if n.Count != 0 && n.Offset == 0 {
+			return withoutTrimmings(n.Input)
+		}
+	}
+	return node
 }
 
 func pinned(node plan.Node) plan.Node {
