@@ -92,8 +92,11 @@ func (q *block) addAggregate(call *plan.Expr, distinct bool, filter *plan.Expr) 
 }
 
 func newAggregateCall(call *plan.Expr, distinct bool, filter *plan.Expr) *plan.AggregateCall {
-	output := &plan.Column{Name: call.Name, Type: call.Type}
-	return &plan.AggregateCall{Output: output, Name: call.Name, Func: call.Func, Args: slices.Clone(call.Args), Distinct: distinct, Filter: filter}
+	output, args := &plan.Column{Name: call.Name, Type: call.Type}, slices.Clone(call.Args)
+	if distinct {
+		args = mapped(args, canonical)
+	}
+	return &plan.AggregateCall{Output: output, Name: call.Name, Func: call.Func, Args: args, Distinct: distinct, Filter: filter}
 }
 
 // The functions that take IGNORE NULLS, and those that take WITHIN GROUP.

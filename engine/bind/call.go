@@ -26,7 +26,11 @@ func (b *Binder) argument(e syntax.Expr, s *scope) argument {
 		return argument{lambda: lambda}
 	}
 	_, literal := e.(*syntax.Literal)
-	return argument{value: b.expr(e, s), name: b.givenName(e, s), literal: literal}
+	arg := argument{value: b.expr(e, s), name: b.givenName(e, s), literal: literal}
+	if field, ok := e.(*syntax.Field); ok {
+		arg.name = field.Name
+	}
+	return arg
 }
 
 // valueOf returns the value of an argument that may not be a lambda.

@@ -167,7 +167,7 @@ func keyColumns(keys []*plan.Expr) []*plan.Column {
 // aggregateRows adds the grouping to the plan, and makes all that comes after it read the keys' columns.
 // Conditions holds the places of HAVING and QUALIFY.
 func (b *Binder) aggregateRows(q *block, conditions []**plan.Expr, order []plan.SortKey) {
-	node := &plan.Aggregate{Keys: slices.Clone(q.keys), KeyColumns: keyColumns(q.keys)}
+	node := &plan.Aggregate{Keys: mapped(q.keys, canonical), KeyColumns: keyColumns(q.keys)}
 	for _, use := range q.aggregates {
 		node.Calls = append(node.Calls, use.AggregateCall)
 	}
@@ -222,7 +222,7 @@ func (q *block) expandSets(node *plan.Aggregate) {
 		fail(sqlerr.GroupingTooWide.New(maxKeys))
 	}
 	computed := plan.Keep(q.node, q.node.Columns()...)
-	values := mapped(q.keys, func(key *plan.Expr) *plan.Expr {
+	values := mapped(node.Keys, func(key *plan.Expr) *plan.Expr {
 		if key.IsLeaf() {
 			return key
 		}

@@ -1,7 +1,8 @@
 package bind
 
 import (
-	"lakescript/engine/plan"
+	"slices"
+
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
@@ -38,22 +39,10 @@ func (q *block) checkPipe(e *syntax.Select) {
 	}
 }
 
-// hiddenForPipe returns the columns of the input that the next pipe operator can still reach through
-// their table's name, although SET or DROP has removed them.
-func (q *block) hiddenForPipe(e *syntax.Select) (hidden []attribute) {
+// hiddenForPipe returns the hidden columns of the input that the next pipe operator can still reach.
+func (q *block) hiddenForPipe(e *syntax.Select) []attribute {
 	if star, ok := e.Items[0].(*syntax.Star); !ok || star.Qualifier != nil || e.Pipe == "SELECT" {
 		return nil
 	}
-	kept := make(map[*plan.Column]bool, len(q.items))
-	for _, it := range q.items {
-		kept[it.value.Column] = kept[it.value.Column] || it.qualifier != nil
-	}
-	for _, a := range q.input.attributes {
-		if a.exposure == visible && (kept[a.column] || a.qualifier == nil) {
-			continue
-		}
-		a.exposure = max(a.exposure, qualifiedOnly)
-		hidden = append(hidden, a)
-	}
-	return hidden
+	return slices.DeleteFunc(slices.Clone(q.input.attributes), func(a attribute) bool { return a.exposure == visible })
 }

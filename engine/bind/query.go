@@ -110,11 +110,8 @@ func (b *Binder) values(e *syntax.Values, outer *scope) *relation {
 		}
 		node.Rows[i] = b.exprs(row, s)
 	}
-	for j, first := range e.Rows[0] {
+	for j := range e.Rows[0] {
 		column := &plan.Column{Name: positionalName(j)}
-		if alias, ok := first.(*syntax.Alias); ok {
-			column.Name = alias.Name
-		}
 		for i, row := range node.Rows {
 			if row[j].IsVolatile() {
 				fail(sqlerr.ValuesNotConstant.New(e.Rows[i][j].Span().Text()).At(e.Rows[i][j].Span()))

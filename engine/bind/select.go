@@ -93,8 +93,10 @@ func (b *Binder) itemsOf(e syntax.Expr, s *scope) []*item {
 		return []*item{it}
 	}
 	it.name = b.columnName(e, s)
-	if name, ok := e.(*syntax.Name); ok && value.Op == plan.OpColumn && name.Parts != nil {
-		if found, _ := s.input.find(name.Parts); found != nil {
+	if name, ok := e.(*syntax.Name); ok {
+		if found, members := s.input.find(b.nameIn(*name, s)); len(members) > 0 {
+			it.aliased = true // a field's name serves as an alias
+		} else if found != nil {
 			it.qualifier = found.qualifier
 		}
 	}
@@ -205,7 +207,7 @@ func (q *block) nameOf(column *plan.Column) string {
 // checkComparable fails for a column that DISTINCT and the set operations cannot compare.
 func checkComparable(name string, t types.Type) {
 	switch {
-	case t.Contains(func(part types.Type) bool { return part.Kind == types.KindMap }):
+	case t.Contains(isMap):
 		fail(sqlerr.SetOfMaps.New(catalog.Quote(name), t.SQL()))
 	case t.Contains(isVariant):
 		fail(sqlerr.SetOfVariants.New(catalog.Quote(name), t.SQL()))

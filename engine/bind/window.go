@@ -26,7 +26,7 @@ func (b *Binder) windowCall(function *fn.Function, site *fn.Site, c *syntax.Call
 	over := q.resolveWindow(c.Over)
 	checkWindow(function, site.Name, c, over)
 	call, filter := b.aggregateCall(function, site, c, s)
-	window := &plan.Window{Partition: b.exprs(over.PartitionBy, s)}
+	window := &plan.Window{Partition: mapped(b.exprs(over.PartitionBy, s), canonical)}
 	for _, key := range window.Partition {
 		if key.Type.Contains(isVariant) {
 			fail(sqlerr.GroupKeyType.New(key.Type.SQL()))
