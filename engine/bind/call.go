@@ -158,7 +158,7 @@ func (b *Binder) placeNamed(routine string, params []string, args []argument, na
 		i := slices.IndexFunc(params, func(param string) bool { return strings.EqualFold(param, arg.Name) })
 		switch {
 		case i < 0:
-			fail(sqlerr.UnknownArgumentName.New(routine, arg.Name, quoteEach(params)).At(arg.At))
+			fail(sqlerr.UnknownArgumentName.New(routine, arg.Name, catalog.QuoteEach(params)).At(arg.At))
 		case i < len(args):
 			fail(sqlerr.ArgumentGivenTwice.New(routine, arg.Name).At(arg.At))
 		case !placed[i].isMissing():

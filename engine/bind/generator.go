@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"lakescript/engine/catalog"
 	"lakescript/engine/fn"
 	"lakescript/engine/plan"
 	"lakescript/engine/sqlerr"
@@ -29,7 +30,7 @@ func (b *Binder) generator(c *syntax.Call, names []string, s *scope) *plan.Unnes
 	if names == nil {
 		names = mapped(fields, fieldName)
 	} else if len(names) != len(fields) {
-		fail(sqlerr.GeneratorAliases.New(len(fields), quoteEach(names)))
+		fail(sqlerr.GeneratorAliases.New(len(fields), catalog.QuoteEach(names)))
 	}
 	for i, field := range fields {
 		node.Output = append(node.Output, &plan.Column{Name: names[i], Type: field.Type})

@@ -132,5 +132,5 @@ func usingColumn(side *relation, name, sideName string) *attribute {
 			return &side.attributes[i]
 		}
 	}
-	panic(failure{sqlerr.UnresolvedUsingColumn.New(catalog.Quote(name), sideName, quoteEach(side.names()))})
+	panic(failure{sqlerr.UnresolvedUsingColumn.New(catalog.Quote(name), sideName, catalog.QuoteEach(side.names()))})
 }

@@ -30,7 +30,7 @@ func structFields(t types.Type) ([]types.Field, bool) {
 func fieldPosition(fields []types.Field, name string) int {
 	position := types.FieldIndex(fields, name)
 	if position < 0 {
-		fail(sqlerr.FieldNotFound.New(catalog.Quote(name), quoteEach(mapped(fields, fieldName))))
+		fail(sqlerr.FieldNotFound.New(catalog.Quote(name), catalog.QuoteEach(mapped(fields, fieldName))))
 	}
 	if types.FieldIndex(fields[position+1:], name) >= 0 {
 		fail(sqlerr.AmbiguousField.New(catalog.Quote(name)))

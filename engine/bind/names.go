@@ -149,9 +149,5 @@ func unresolved(parts, candidates []string) error {
 	}
 	nearest := slices.SortedStableFunc(slices.Values(candidates), func(a, b string) int { return distances[a] - distances[b] })
 	nearest = slices.Compact(nearest)
-	return sqlerr.UnresolvedColumn.New(catalog.Quote(parts...), quoteEach(nearest[:min(shown, len(nearest))]))
-}
-
-func quoteEach(names []string) string {
-	return strings.Join(mapped(names, func(name string) string { return catalog.Quote(name) }), ", ")
+	return sqlerr.UnresolvedColumn.New(catalog.Quote(parts...), catalog.QuoteEach(nearest[:min(shown, len(nearest))]))
 }

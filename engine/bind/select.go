@@ -87,7 +87,7 @@ func (b *Binder) itemsOf(e syntax.Expr, s *scope) []*item {
 	}
 	switch {
 	case len(names) > 1:
-		fail(sqlerr.AliasesWithoutGenerator.New(quoteEach(names)))
+		fail(sqlerr.AliasesWithoutGenerator.New(catalog.QuoteEach(names)))
 	case it.aliased:
 		it.name = names[0]
 		return []*item{it}

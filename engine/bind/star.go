@@ -65,7 +65,7 @@ func (b *Binder) starItems(qualifier []string, s *scope) []*item {
 	}
 	if value, _ := s.lookup(qualifier); value == nil {
 		if value, _ = b.variable(qualifier); value == nil {
-			fail(sqlerr.UnresolvedStar.New(catalog.Quote(qualifier...), quoteEach(s.candidates())))
+			fail(sqlerr.UnresolvedStar.New(catalog.Quote(qualifier...), catalog.QuoteEach(s.candidates())))
 		}
 	}
 	value := b.reference(qualifier, s)

@@ -144,19 +144,5 @@ func (s *recursiveStream) nextRound() (err error) {
 	defer r.step.program.end()
 	s.unsent, _, err = query.giveAway(-1)
 	r.previous.chunks = s.unsent
-	r.program.forgetReaders(r.node.Shared)
 	return err
-}
-
-// forgetReaders makes the uncorrelated subqueries that read a recursion's last round run again.
-func (p *program) forgetReaders(shared *plan.Shared) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for e, subquery := range p.invariants {
-		plan.Walk(e.Query, func(node plan.Node) {
-			if scan, ok := node.(*plan.SharedScan); ok && scan.Shared == shared {
-				subquery.run = 0
-			}
-		})
-	}
 }

@@ -55,7 +55,7 @@ func (d *dynamic) run() error {
 	if err := d.using.evaluate(); err != nil {
 		return err
 	}
-	chosen := d.variant(text.Text(0))
+	chosen := d.variant(syntax.SpellIdentifiers(text.Text(0), d.using.text))
 	d.using.passTo(chosen.markers)
 	return d.it.enter(chosen.statement, dynamicName, d.parsed.At)
 }
