@@ -129,6 +129,17 @@ func (x *Txn) Alter(t *Table, schema *Schema, sources []int) {
 	t.replaceRoot(altered, root{schema: schema, groups: groups, rows: t.rows})
 }
 
+// annotationBytes estimates the memory that a schema does not share with the one that it was made from.
+const annotationBytes = 512
+
+// Annotate gives a table a schema that differs only in its metadata. Unlike [Txn.Alter] it is a small write:
+// pages stay writable and indexes hold.
+func (x *Txn) Annotate(t *Table, schema *Schema) {
+	x.enlist(t)
+	t.log.addBoxed(record{kind: annotated}, box{schema: t.schema}, annotationBytes+8*len(schema.Fields))
+	t.schema = schema
+}
+
 // replaceRoot is a large write after which no index holds.
 func (t *Table) replaceRoot(kind recordKind, next root) {
 	t.log.addRoot(kind, &savedRoot{root: t.root}, next)

@@ -15,6 +15,7 @@ const (
 	wroteCell recordKind = iota
 	deletedRow
 	appendedRows
+	annotated
 	// The remaining kinds saved the whole root.
 	updatedMany
 	deletedMany
@@ -38,6 +39,7 @@ type box struct {
 	text   string
 	nested *vector.Vector
 	saved  *savedRoot
+	schema *Schema
 }
 
 // savedRoot is the frozen contents of a table before a large write.
@@ -177,6 +179,8 @@ func (t *Table) rewind(l *undoLog, start, end int) {
 			t.restoreCell(l, r)
 		case deletedRow:
 			t.undelete(r.row)
+		case annotated:
+			t.schema = l.box(r).schema
 		default:
 			t.cutFrom(r.row)
 		}

@@ -78,7 +78,7 @@ func run(txn *arrowtable.Txn, bound *bind.Write, compiled *exec.Write) (exec.Cou
 	counts, err := compiled.Run(txn)
 	for _, counter := range bound.Counters {
 		if saved := counter.Save(table.Schema()); err == nil && saved != table.Schema() {
-			txn.Alter(table, saved, nil)
+			txn.Annotate(table, saved)
 		}
 	}
 	return counts, err
