@@ -24,6 +24,8 @@ type Context struct {
 	Catalog    *catalog.Metastore
 	Variables  Variables
 	Parameters Parameters
+	// Describe runs a DESCRIBE or a SHOW that stands in a FROM clause.
+	Describe func(syntax.Statement) ([]types.Field, vector.Chunk, error)
 }
 
 // Variables finds the variables in reach. Plans read the returned scalars each time they run.

@@ -80,12 +80,19 @@ func (b *Binder) tableChanges(c *syntax.Call) *relation {
 func (b *Binder) commandTable(command syntax.Statement) *relation {
 	history, ok := command.(*syntax.DescribeHistory)
 	if !ok {
-		fail(sqlerr.Unsupported.New("a command other than DESCRIBE HISTORY in a FROM clause"))
+		fields, rows, err := b.Describe(command)
+		check(err)
+		b.singleUse = true
+		return b.readRows(catalog.Name{Object: "command"}, fields, rows)
 	}
 	found, limit := b.versioned(must(b.findRelation(b.name(history.Table)))), int64(-1)
 	if history.Limit != nil {
 		limit = b.rowCount(history.Limit, "LIMIT", &scope{})
 	}
 	rows := found.History(int(limit))
-	return b.readSource(found.Name, plan.Computed(func() (vector.Chunk, error) { return rows.Chunk(), nil }), rows.Fields)
+	return b.readRows(found.Name, rows.Fields, rows.Chunk())
+}
+
+func (b *Binder) readRows(name catalog.Name, fields []types.Field, rows vector.Chunk) *relation {
+	return b.readSource(name, plan.Computed(func() (vector.Chunk, error) { return rows, nil }), fields)
 }

@@ -32,7 +32,7 @@ func (b *Binder) place() catalog.Place {
 func (b *Binder) inPermanent() bool { return b.inlining != nil && !b.inlining.name.IsTemporary() }
 
 // inline runs bind as if in the place where a view or a function was defined.
-func (b *Binder) inline(name catalog.Name, place catalog.Place, cycle *sqlerr.Class, bind func()) {
+func (b *Binder) inline(name catalog.Name, origin *catalog.Origin, cycle *sqlerr.Class, bind func()) {
 	path := []string{name.String()}
 	for outer := b.inlining; outer != nil; outer = outer.outer {
 		if path = append(path, outer.name.String()); outer.name == name && outer.cycle == cycle {
@@ -41,7 +41,8 @@ func (b *Binder) inline(name catalog.Name, place catalog.Place, cycle *sqlerr.Cl
 		}
 	}
 	context := b.Context
-	if b.inlining = (&inlining{b.inlining, name, place, cycle}); b.inPermanent() {
+	b.Parameters = origin
+	if b.inlining = (&inlining{b.inlining, name, origin.Place, cycle}); b.inPermanent() {
 		b.Variables = nil
 	}
 	bind()
@@ -78,7 +79,7 @@ func (b *Binder) routineArguments(routine *catalog.Routine, c *syntax.Call, s *s
 		switch {
 		case values[i] != nil:
 		case param.Default != nil:
-			b.inline(routine.Name, routine.Place, sqlerr.CyclicFunction, func() { values[i] = b.expr(param.Default, &scope{}) })
+			b.inline(routine.Name, &routine.Origin, sqlerr.CyclicFunction, func() { values[i] = b.expr(param.Default, &scope{}) })
 		case len(c.Named) > 0:
 			fail(sqlerr.ArgumentMissing.New(name, param.Name))
 		default:
@@ -101,12 +102,12 @@ func (b *Binder) scalarRoutine(routine *catalog.Routine, c *syntax.Call, s *scop
 }
 
 func (b *Binder) scalarBody(routine *catalog.Routine, params *scope) (body *plan.Expr) {
-	b.inline(routine.Name, routine.Place, sqlerr.CyclicFunction, func() { body = b.expr(routine.Function.Body, params) })
+	b.inline(routine.Name, &routine.Origin, sqlerr.CyclicFunction, func() { body = b.expr(routine.Function.Body, params) })
 	return body
 }
 
 func (b *Binder) tableBody(routine *catalog.Routine, params *scope) (body *relation) {
-	b.inline(routine.Name, routine.Place, sqlerr.CyclicFunction, func() { body = b.query(routine.Function.Query, params) })
+	b.inline(routine.Name, &routine.Origin, sqlerr.CyclicFunction, func() { body = b.query(routine.Function.Query, params) })
 	return body
 }
 

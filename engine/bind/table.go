@@ -32,10 +32,11 @@ func (b *Binder) table(e *syntax.Table, s *scope) *relation {
 }
 
 func (b *Binder) findRelation(parts []string) (*catalog.Relation, error) {
+	find := b.Catalog.Relation
 	if b.inPermanent() && (b.defining == nil || b.inlining.outer != nil) {
-		return b.Catalog.PermanentRelation(b.place(), parts)
+		find = b.Catalog.PermanentRelation
 	}
-	found, err := b.Catalog.Relation(b.place(), parts)
+	found, err := find(b.place(), parts)
 	if err == nil {
 		b.defining.use("table or view", found.Name, true)
 	}
@@ -85,7 +86,7 @@ func (b *Binder) columnsFor(fields []types.Field) ([]*plan.Column, []int) {
 // view binds the query of a view, and gives its result the columns that the view was made with.
 func (b *Binder) view(found *catalog.Relation) (result *relation) {
 	view := found.View
-	b.inline(found.Name, view.Place, sqlerr.RecursiveView, func() { result = b.query(view.Query, &scope{}) })
+	b.inline(found.Name, &view.Origin, sqlerr.RecursiveView, func() { result = b.query(view.Query, &scope{}) })
 	if view.SchemaMode == "EVOLUTION" {
 		return result
 	}

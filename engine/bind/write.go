@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"lakescript/arrowtable"
@@ -59,15 +60,33 @@ func newTarget(relation *catalog.Relation) *target {
 func (b *Binder) target(name syntax.Name, alias, operation string) *target {
 	outer := b.enter(name.At)
 	relation := must(b.Catalog.Relation(b.Catalog.Current(), b.name(name)))
-	if !relation.IsTable() {
+	table := relation
+	if operation != "INSERT" && operation != "TRUNCATE TABLE" {
+		table = b.underlying(relation)
+	}
+	if !table.IsTable() {
 		fail(sqlerr.ExpectTable.New(operation, relation.Name.Quoted()))
 	}
 	b.at = outer
-	t := newTarget(relation)
-	if alias != "" {
+	t := newTarget(table)
+	if t.qualifier = qualifierOf(relation.Name); alias != "" {
 		t.qualifier = []string{alias}
 	}
 	return t
+}
+
+// underlying returns the table of a temporary view that is all of one table, since Delta writes through such a
+// view. It returns any other relation as it is.
+func (b *Binder) underlying(found *catalog.Relation) *catalog.Relation {
+	if found.Table != nil || !found.Name.IsTemporary() {
+		return found
+	}
+	rows := b.view(found)
+	scan, ok := rows.node.(*plan.Scan)
+	if !ok || !slices.Equal(rows.columns(), scan.Output) || !slices.Equal(rows.names(), catalog.FieldNames(scan.Table.Schema().Fields)) {
+		return found
+	}
+	return cmp.Or(b.Catalog.Holder(scan.Table), found)
 }
 
 func (t *target) name() string { return t.write.Target.Name.Quoted() }

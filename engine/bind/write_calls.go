@@ -24,15 +24,15 @@ func internalCall(name, variant string, overload fn.Overload, args ...*plan.Expr
 }
 
 // raise returns an expression that fails on any row. The error's last argument shows that row's values of some columns.
-func (b *Binder) raise(shown []*plan.Column, class *sqlerr.Class, args ...string) *plan.Expr {
+func (b *Binder) raise(shown []attribute, class *sqlerr.Class, args ...string) *plan.Expr {
 	newKernel := func(env *fn.Env) fn.Kernel {
 		return func(call *fn.Call) error {
 			if call.Rows == 0 {
 				return nil
 			}
 			values := make([]string, len(shown))
-			for i, column := range shown {
-				values[i] = column.Name + " = " + string(cast.NewFormatter(env, column.Type)(nil, call.Args[i], 0))
+			for i, a := range shown {
+				values[i] = a.name + " = " + string(cast.NewFormatter(env, a.column.Type)(nil, call.Args[i], 0))
 			}
 			if len(shown) == 0 {
 				values = []string{"any values"}
@@ -40,14 +40,15 @@ func (b *Binder) raise(shown []*plan.Column, class *sqlerr.Class, args ...string
 			return &sqlerr.Error{Class: class, Args: append(slices.Clip(args), strings.Join(values, ", "))}
 		}
 	}
-	call := internalCall("raise", class.Name+strings.Join(args, " "), fn.Overload{Result: types.Boolean, SeesNulls: true, NewKernel: newKernel}, plan.Refs(shown)...)
+	values := mapped(shown, func(a attribute) *plan.Expr { return plan.Ref(a.column) })
+	call := internalCall("raise", class.Name+strings.Join(args, " "), fn.Overload{Result: types.Boolean, SeesNulls: true, NewKernel: newKernel}, values...)
 	call.Volatility, call.Span = fn.Stable, b.at
 	return call
 }
 
 // require returns an expression that fails on the rows for which a condition is not true.
 func (b *Binder) require(condition *plan.Expr, class *sqlerr.Class, args ...string) *plan.Expr {
-	return plan.Case(must(plan.Cast(condition, types.Boolean)), plan.Bool(true), b.raise(condition.Reads(), class, args...))
+	return plan.Case(must(plan.Cast(condition, types.Boolean)), plan.Bool(true), b.raise(attributesOf(condition.Reads()), class, args...))
 }
 
 // notNull returns an expression that fails where a value is NULL. It reads only the validity bitmap.

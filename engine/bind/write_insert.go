@@ -228,8 +228,9 @@ func (b *Binder) insertedValues(t *target, values *syntax.Values, ordinals []int
 		if column.FillsItself() && !slices.ContainsFunc(values.Rows, func(row []syntax.Expr) bool { return !isDefault(row[i]) }) {
 			continue
 		}
-		for r, row := range values.Rows {
-			node.Rows[r] = append(node.Rows[r], b.insertedValue(t, column, row[i], s))
+		items := mapped(values.Rows, func(row []syntax.Expr) syntax.Expr { return row[i] })
+		for r, value := range b.insertedColumn(t, column, items, s) {
+			node.Rows[r] = append(node.Rows[r], value)
 		}
 		output := &plan.Column{Name: column.Name, Type: column.Type.Unbounded()}
 		node.Output, rows.values[ordinal] = append(node.Output, output), plan.Ref(output)
@@ -240,19 +241,35 @@ func (b *Binder) insertedValues(t *target, values *syntax.Values, ordinals []int
 	return rows
 }
 
-func (b *Binder) insertedValue(t *target, column catalog.Column, item syntax.Expr, s *scope) *plan.Expr {
-	outer := b.enter(item.Span())
-	defer func() { b.at = outer }()
-	switch item := item.(type) {
-	case *syntax.Alias:
-		return b.insertedValue(t, column, item.Value, s)
-	case *syntax.Default:
-		if column.Generated != "" {
-			fail(sqlerr.Unsupported.New("DEFAULT for a generated column in only some rows of VALUES"))
+func (b *Binder) insertedColumn(t *target, column catalog.Column, items []syntax.Expr, s *scope) []*plan.Expr {
+	s = s.reading(nil)
+	values := mapped(items, func(item syntax.Expr) *plan.Expr {
+		if alias, ok := item.(*syntax.Alias); ok {
+			item = alias.Value
 		}
-		return b.defaultOf(t, column)
+		if isDefault(item) {
+			return plan.Null(types.Null)
+		}
+		return b.expr(item, s)
+	})
+	// Numbers show their common type when they become text: 1 beside 2.5 is 1.0.
+	isOther := func(value *plan.Expr) bool { return !value.Type.IsNumeric() && value.Type.Kind != types.KindNull }
+	if column.Type.Kind == types.KindString && !slices.ContainsFunc(values, isOther) {
+		values = b.unify("VALUES", values)
 	}
-	return b.store(t, b.expr(item, s.reading(nil)), column.Field, byPosition)
+	for i, item := range items {
+		outer := b.enter(item.Span())
+		switch {
+		case !isDefault(item):
+			values[i] = b.store(t, values[i], column.Field, byPosition)
+		case column.Generated != "":
+			fail(sqlerr.Unsupported.New("DEFAULT for a generated column in only some rows of VALUES"))
+		default:
+			values[i] = b.defaultOf(t, column)
+		}
+		b.at = outer
+	}
+	return values
 }
 
 // unionOfRows gives each row of VALUES an input, which its subqueries need.

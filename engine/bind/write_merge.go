@@ -45,10 +45,16 @@ func (b *Binder) merge(merge *syntax.Merge, options WriteOptions) *Write {
 		case len(merge.Matched) == 0:
 			write.Unique = true
 		case len(merge.Matched) > 1 || merge.Matched[0].Action != syntax.MergeDelete || merge.Matched[0].Condition != nil:
-			write.Ambiguous = b.raise(slices.DeleteFunc(m.on.Reads(), m.old.owns), sqlerr.AmbiguousMerge, t.name())
+			write.Ambiguous = b.raise(m.keys(), sqlerr.AmbiguousMerge, t.name())
 		}
 		return t.planned(write)
 	})
+}
+
+// keys returns the source's columns that ON reads.
+func (m *merging) keys() []attribute {
+	reads := m.on.Reads()
+	return slices.DeleteFunc(slices.Clone(m.source.attributes), func(a attribute) bool { return !slices.Contains(reads, a.column) })
 }
 
 // mergeJoin returns the narrowest join that has the rows of all clauses, and the test for each kind of row, which is

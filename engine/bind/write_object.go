@@ -15,7 +15,8 @@ import (
 type defining struct {
 	kind      string
 	name      catalog.Name
-	variables Variables
+	origin    *catalog.Origin
+	context   Context // of the statement that creates it
 	readsData bool
 }
 
@@ -31,32 +32,39 @@ func (d *defining) use(kind string, name catalog.Name, readsData bool) {
 
 // Variable implements [Variables].
 func (d *defining) Variable(parts []string) *vector.Vector {
-	if d.variables == nil {
+	if d.context.Variables == nil {
 		return nil
 	}
-	found, name := d.variables.Variable(parts), parts[len(parts)-1]
+	found, name := d.context.Variables.Variable(parts), parts[len(parts)-1]
 	if found == nil {
 		return nil
 	}
 	d.use("variable", catalog.Name{Object: name}, false)
-	if found != d.variables.Variable([]string{catalog.SystemCatalog, catalog.SessionSchema, name}) {
+	if found != d.context.Variables.Variable([]string{catalog.SystemCatalog, catalog.SessionSchema, name}) {
 		fail(sqlerr.LocalInTemporary.New(d.kind, d.name.Quoted(), catalog.Quote(parts...)))
 	}
 	return found
 }
 
-// Parameter implements [Parameters].
-func (d *defining) Parameter(*syntax.Parameter) *vector.Vector {
-	fail(sqlerr.Unsupported.New("a parameter marker in the definition of a " + d.kind))
-	return nil
+// Parameter implements [Parameters]. It keeps the marker's present value, as if that had been written in its place.
+func (d *defining) Parameter(marker *syntax.Parameter) *vector.Vector {
+	if d.origin.Markers[marker] == nil && d.context.Parameters != nil {
+		if value := d.context.Parameters.Parameter(marker); value != nil {
+			d.origin.Markers[marker] = vector.ScalarAt(value, 0)
+		}
+	}
+	return d.origin.Markers[marker]
 }
 
 // define runs bind as it will run whenever the object is used.
-func (b *Binder) define(kind string, name catalog.Name, place catalog.Place, cycle *sqlerr.Class, bind func()) *defining {
-	d := &defining{kind: kind, name: name, variables: b.Variables}
+func (b *Binder) define(kind string, name catalog.Name, origin *catalog.Origin, cycle *sqlerr.Class, bind func()) *defining {
+	d := &defining{kind: kind, name: name, origin: origin, context: b.Context}
+	if origin.Markers == nil {
+		origin.Markers = map[*syntax.Parameter]*vector.Vector{}
+	}
 	b.defining = d
 	defer func() { b.defining = nil }()
-	b.inline(name, place, cycle, func() {
+	b.inline(name, origin, cycle, func() {
 		b.Variables, b.Parameters = d, d
 		bind()
 	})
@@ -67,7 +75,7 @@ func (b *Binder) define(kind string, name catalog.Name, place catalog.Place, cyc
 func (b *Binder) DefineView(name catalog.Name, view *catalog.View) (Query, error) {
 	return guard(b, view.Query.At, func() Query {
 		var result *relation
-		b.define("view", name, view.Place, sqlerr.RecursiveView, func() { result = b.query(view.Query, &scope{}) })
+		b.define("view", name, &view.Origin, sqlerr.RecursiveView, func() { result = b.query(view.Query, &scope{}) })
 		return Query{Node: result.exact(), Names: result.names()}
 	})
 }
@@ -76,7 +84,7 @@ func (b *Binder) DefineView(name catalog.Name, view *catalog.View) (Query, error
 func (b *Binder) DefineFunction(routine *catalog.Routine) error {
 	function := routine.Function
 	return b.try(function.At, func() {
-		d := b.define("function", routine.Name, routine.Place, sqlerr.CyclicFunction, func() {
+		d := b.define("function", routine.Name, &routine.Origin, sqlerr.CyclicFunction, func() {
 			params := b.formalParameters(routine)
 			if function.Query != nil {
 				routine.Returns = b.returnedColumns(routine, b.query(function.Query, params))

@@ -30,6 +30,7 @@ type Metastore struct {
 	env      *fn.Env
 	version  uint64
 	catalogs map[string]*Catalog
+	outside  map[[2]string]*Object
 	// Temporary holds the temporary tables, views and functions, and Global the global temporary views.
 	Temporary, Global *Schema
 }
@@ -72,6 +73,7 @@ func New(env *fn.Env) *Metastore {
 	m := &Metastore{
 		env:       env,
 		catalogs:  map[string]*Catalog{},
+		outside:   map[[2]string]*Object{},
 		Temporary: newSchema(Object{}),
 		Global:    newSchema(Object{Name: Name{Place: Place{Schema: GlobalTempSchema}}}),
 	}
@@ -156,6 +158,15 @@ func (m *Metastore) Schema(place Place) (*Schema, error) {
 	}
 	missing := sqlerr.SchemaNotFound.New(Quote(place.Catalog, place.Schema))
 	return nil, Suggest(missing, place.Schema, slices.Collect(maps.Keys(parent.Schemas)))
+}
+
+// Outside returns the record of something that only privileges name, such as an external location.
+func (m *Metastore) Outside(kind, name string) *Object {
+	key := [2]string{kind, strings.ToLower(name)}
+	if m.outside[key] == nil {
+		m.outside[key] = &Object{Name: Name{Object: key[1]}}
+	}
+	return m.outside[key]
 }
 
 // Home returns the schema that holds, or would hold, an object of that name.

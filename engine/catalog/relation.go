@@ -6,6 +6,7 @@ import (
 
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/plan"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
@@ -23,10 +24,19 @@ type Relation struct {
 	ColumnTags map[string]map[string]string // by the column's name in lower case
 }
 
+// Origin is what the definition of a view or a routine keeps of the moment when it was made.
+type Origin struct {
+	Place   Place                                // where names are looked up
+	Markers map[*syntax.Parameter]*vector.Vector // the values that its parameter markers had
+}
+
+// Parameter returns the value of a marker, or nil.
+func (o *Origin) Parameter(marker *syntax.Parameter) *vector.Vector { return o.Markers[marker] }
+
 // View is a stored query.
 type View struct {
 	Query *syntax.Query
-	Place Place // where the query's names are looked up
+	Origin
 	// QueryNames has, for each of the relation's Columns, the name of the query's column that it shows, so that a
 	// view of * keeps its columns when its table gains others. It is nil if they correspond by position.
 	QueryNames []string
@@ -123,12 +133,12 @@ func (m *Metastore) Relations() []*Relation {
 	return relations
 }
 
-// NameOf returns the name of the relation that has those rows, or the zero Name if it was dropped.
-func (m *Metastore) NameOf(table *arrowtable.Table) Name {
+// Holder returns the relation that has those rows, or nil.
+func (m *Metastore) Holder(table *arrowtable.Table) *Relation {
 	for _, relation := range m.Relations() {
 		if relation.Table == table {
-			return relation.Name
+			return relation
 		}
 	}
-	return Name{}
+	return nil
 }

@@ -13,7 +13,7 @@ import (
 // Routine is a SQL function or a procedure; the two share a schema's names. One of Function and Procedure is set.
 type Routine struct {
 	Object
-	Place     Place // the current place when it was made, where a function's body looks up names
+	Origin
 	Function  *syntax.CreateFunction
 	Procedure *syntax.CreateProcedure
 	// Returns is the declared or inferred type of a scalar function, and a struct of the columns of a table function.

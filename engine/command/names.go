@@ -93,6 +93,8 @@ func (r Runner) object(kind syntax.ObjectKind, name syntax.Name) (*catalog.Objec
 		return commonPart(r.routine(kind, name))
 	case syntax.VolumeObject:
 		return r.volume(name)
+	case syntax.OutsideObject:
+		return r.catalog().Outside(name.Parts[0], name.Parts[1]), nil
 	}
 	return commonPart(r.relation(name))
 }

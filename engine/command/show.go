@@ -166,6 +166,10 @@ func (r Runner) showGrants(show *syntax.Show) (Result, error) {
 			}
 		}
 	}
+	if show.Object == syntax.OutsideObject {
+		list(syntax.ObjectKind(show.Name.Parts[0]), object)
+		return resultOf(rows), nil
+	}
 	list(show.Object, object)
 	if object.Name.Object != "" {
 		list(syntax.SchemaObject, &r.catalog().HomeOf(object).Object)

@@ -171,9 +171,6 @@ func (r Runner) define(d *catalog.Definition, create *syntax.CreateTable, name c
 		}
 		d.Columns = append(d.Columns, column)
 	}
-	if len(d.Columns) == 0 {
-		return sqlerr.Unsupported.New("a table without columns")
-	}
 	if err := r.applyClauses(d, create.Clauses, name); err != nil {
 		return err
 	}

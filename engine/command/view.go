@@ -25,7 +25,7 @@ func (r Runner) createView(create *syntax.CreateView) error {
 	case create.Materialized != (existing.Table != nil):
 		return relationExists(name).At(create.Name.At).Hint("It is a %s.", lower(existing.Kind()))
 	}
-	view := &catalog.View{Query: create.Query, Place: r.catalog().Current(), SchemaMode: create.SchemaMode}
+	view := &catalog.View{Query: create.Query, Origin: catalog.Origin{Place: r.catalog().Current()}, SchemaMode: create.SchemaMode}
 	if create.Materialized {
 		view.Declaration = &syntax.CreateTable{Columns: create.Columns, Clauses: create.Clauses}
 		return r.materialize(name, view, "CREATE MATERIALIZED VIEW")
@@ -160,7 +160,7 @@ func (r Runner) alterView(relation *catalog.Relation, action syntax.AlterAction)
 	switch action := action.(type) {
 	case *syntax.SetQuery:
 		changed := *relation
-		changed.View = &catalog.View{Query: action.Query, Place: r.catalog().Current(), SchemaMode: relation.View.SchemaMode}
+		changed.View = &catalog.View{Query: action.Query, Origin: catalog.Origin{Place: r.catalog().Current()}, SchemaMode: relation.View.SchemaMode}
 		if err := r.nameColumns(&changed, nil); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/bind"
 	"lakescript/engine/catalog"
 	"lakescript/engine/command"
@@ -44,7 +45,11 @@ func (l *local) configure(values *settings.Settings) {
 }
 
 func (l *local) binder(b *binding) *bind.Binder {
-	return bind.New(bind.Context{Env: l.executor.Env, Catalog: l.catalog, Variables: b, Parameters: b})
+	describe := func(statement syntax.Statement) ([]types.Field, vector.Chunk, error) {
+		result, err := l.runner(b).Run(statement)
+		return result.Fields, result.Rows, err
+	}
+	return bind.New(bind.Context{Env: l.executor.Env, Catalog: l.catalog, Variables: b, Parameters: b, Describe: describe})
 }
 
 func (l *local) runner(b *binding) command.Runner {

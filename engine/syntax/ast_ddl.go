@@ -17,6 +17,9 @@ const (
 	ProcedureObject        ObjectKind = "PROCEDURE"
 	VariableObject         ObjectKind = "VARIABLE"
 	ColumnObject           ObjectKind = "COLUMN" // its name is the table's, then the column's
+	// OutsideObject is what only privileges name here. The parts of its name are its kind, such as METASTORE or
+	// EXTERNAL LOCATION, and its own name, which may be empty.
+	OutsideObject ObjectKind = "OUTSIDE"
 )
 
 // Creation is the start that CREATE statements share.

@@ -36,13 +36,16 @@ func (p *parser) objectAction(kind ObjectKind) AlterAction {
 		return &SetQuery{p.query()}
 	}
 	hint := p.acceptPhrase("ENABLE PREDICTIVE OPTIMIZATION", "DISABLE PREDICTIVE OPTIMIZATION", "INHERIT PREDICTIVE OPTIMIZATION",
-		"DROP FEATURE", "RECOVER PARTITIONS", "DROP SCHEDULE")
+		"DROP FEATURE", "RECOVER PARTITIONS", "DROP SCHEDULE", "SET SERDEPROPERTIES")
 	if hint == "" {
 		return nil
 	}
 	if hint == "DROP FEATURE" {
 		p.nameOrString()
 		p.acceptAll("TRUNCATE", "HISTORY")
+	}
+	if hint == "SET SERDEPROPERTIES" {
+		p.properties()
 	}
 	return &SetHint{hint}
 }
@@ -59,7 +62,7 @@ func (p *parser) tagsAction() *SetTags {
 func (p *parser) lackingAction() bool {
 	start := p.pos
 	action := p.acceptPhrase("SET ROW FILTER", "DROP ROW FILTER", "SET MASK", "DROP MASK", "SET LOCATION", "SET MANAGED", "UNSET MANAGED",
-		"SET EXTERNAL", "SET SERDE", "SET SERDEPROPERTIES", "SET FILEFORMAT", "REPLACE COLUMNS", "DEFAULT COLLATION", "WITH SCHEMA",
+		"SET EXTERNAL", "SET SERDE", "SET FILEFORMAT", "REPLACE COLUMNS", "DEFAULT COLLATION", "WITH SCHEMA",
 		"ADD PARTITION", "ADD IF NOT EXISTS PARTITION", "DROP PARTITION", "DROP IF EXISTS PARTITION", "PARTITION",
 		"ADD SCHEDULE", "ALTER SCHEDULE", "ADD TRIGGER", "ALTER TRIGGER", "OPTIONS")
 	if p.seek(start); action != "" {

@@ -36,7 +36,8 @@ func (p *parser) checkColumns(columns []ColumnDef, typed bool) {
 func (p *parser) atConstraint() bool {
 	switch p.key {
 	case "CONSTRAINT":
-		return !endsItem(p.peek(2)) && !p.atColumnDef(0)
+		next := p.peek(2) // a constraint's name may spell a type
+		return next == "CHECK" || next == "PRIMARY" || next == "FOREIGN" || next == "UNIQUE" || !endsItem(next) && !p.atColumnDef(0)
 	case "PRIMARY", "FOREIGN":
 		return p.peek(1) == "KEY"
 	case "CHECK", "UNIQUE":

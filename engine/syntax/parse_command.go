@@ -59,11 +59,21 @@ func (p *parser) securable(verb string) (ObjectKind, Name) {
 	if p.peek(1) == "." {
 		return TableObject, p.objectName()
 	}
+	start := p.tok.Start
+	if outside := p.acceptPhrase("METASTORE", "ANY FILE", "ANONYMOUS FUNCTION"); outside != "" {
+		return OutsideObject, Name{Node: Node{p.since(start)}, Parts: []string{outside, ""}}
+	}
+	if next := p.peek(1); next != "TO" && next != "FROM" && p.nameAt(1) {
+		if outside := p.acceptPhrase("EXTERNAL LOCATION", "STORAGE CREDENTIAL", "SERVICE CREDENTIAL", "CONNECTION", "SHARE"); outside != "" {
+			parts := []string{outside, p.identifier()}
+			return OutsideObject, Name{Node: Node{p.since(start)}, Parts: parts}
+		}
+	}
 	kind := p.objectKind()
 	switch next := p.peek(1); {
 	case kind != "":
 		return kind, p.objectName()
-	case p.key == "METASTORE" || p.nameAt(1) && next != "TO" && next != "FROM":
+	case p.nameAt(1) && next != "TO" && next != "FROM":
 		p.lackingObject(verb)
 		return "", Name{}
 	}
