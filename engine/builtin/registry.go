@@ -10,6 +10,7 @@ import (
 	"lakescript/engine/builtin/misc"
 	"lakescript/engine/builtin/numeric"
 	"lakescript/engine/builtin/operator"
+	"lakescript/engine/builtin/ranking"
 	"lakescript/engine/builtin/temporal"
 	"lakescript/engine/builtin/text"
 	"lakescript/engine/fn"
@@ -41,6 +42,7 @@ var Families = []Family{
 
 	// Aggregates and windows.
 	{"Aggregates", aggregate.Functions},
+	{"Window functions", ranking.Functions},
 
 	// Forms that the binder knows.
 	{"Conditionals and grouping", forms.Functions},

@@ -140,8 +140,16 @@ func (c *collection) forget() {
 // collectWhole is collect for all rows in one chunk.
 func (c *collection) collectWhole() (vector.Chunk, error) {
 	chunks, total, err := c.collect(-1)
-	if err != nil || len(chunks) == 1 {
-		return append(chunks, vector.Chunk{})[0], err
+	if err != nil {
+		return vector.Chunk{}, err
+	}
+	return c.join(chunks, total)
+}
+
+// join makes one chunk of all that were collected.
+func (c *collection) join(chunks []vector.Chunk, total int) (_ vector.Chunk, err error) {
+	if len(chunks) == 1 {
+		return chunks[0], nil
 	}
 	if c.joined == nil {
 		c.joined = vectorsFor(c.exprs)

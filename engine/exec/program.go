@@ -133,6 +133,8 @@ func (p *program) newOperator(node plan.Node) operator {
 		return &expand{p, n, p.build(n.Input)}
 	case *plan.Sort:
 		return p.newSort(n, -1)
+	case *plan.Window:
+		return p.newWindow(n)
 	case *plan.Limit:
 		return p.newLimit(n)
 	case *plan.Union:

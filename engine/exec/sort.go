@@ -3,53 +3,198 @@ package exec
 import (
 	"slices"
 
+	"lakescript/arrowtable/order"
+	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
 	"lakescript/engine/plan"
 )
 
-// sorter collects its input, followed by the keys, and streams it in order.
-type sorter struct {
-	stored
-	node  *plan.Sort
-	input *collection
-	limit int
-	order []int32
+// layout lists what an operator keeps of each row: its input's columns, then further values, each once.
+type layout struct {
+	exprs []*plan.Expr
+	keys  []placedKey
 }
 
-// newSort takes the number of leading rows that are wanted, or -1 for all.
-func (p *program) newSort(node *plan.Sort, limit int) operator {
-	s := &sorter{node: node, limit: limit}
-	s.program, s.columns = p, node.Columns()
-	exprs := plan.Refs(s.columns)
-	for _, key := range node.Keys {
-		exprs = append(exprs, key.Value)
+// placedKey is a sort key with its position in a layout.
+type placedKey struct {
+	plan.SortKey
+	at int
+}
+
+func (l *layout) place(e *plan.Expr) int {
+	if at := slices.IndexFunc(l.exprs, e.Equal); at >= 0 && !e.IsVolatile() {
+		return at
 	}
-	s.input = p.newCollection(p.build(node.Input), exprs)
+	l.exprs = append(l.exprs, e)
+	return len(l.exprs) - 1
+}
+
+func (l *layout) addKeys(keys ...plan.SortKey) {
+	for _, key := range keys {
+		l.keys = append(l.keys, placedKey{key, l.place(key.Value)})
+	}
+}
+
+// keysIn returns the sort keys of rows in this layout, in the buffer.
+func (l *layout) keysIn(columns []*vector.Vector, buffer *[]order.Key) []order.Key {
+	keys := vector.Sized(buffer, len(l.keys))
+	for k, key := range l.keys {
+		keys[k] = order.Key{Column: columns[key.at], Descending: key.Descending, NullsFirst: key.NullsFirst}
+	}
+	return keys
+}
+
+func (p *program) newSorter(workers int) *order.Sorter {
+	return &order.Sorter{Workers: workers, Check: p.Env.Check}
+}
+
+// sorting collects its input, or only the rows that may be among the first few, and streams it in order.
+type sorting struct {
+	stored
+	layout
+	collect func() (vector.Chunk, error)
+	limit   int
+	sorter  *order.Sorter
+	buffer  []order.Key
+}
+
+// newSort takes the number of leading rows that are wanted, or a negative one for all.
+func (p *program) newSort(node *plan.Sort, limit int) operator {
+	s := &sorting{limit: limit, sorter: p.newSorter(p.Workers)}
+	s.program, s.columns = p, node.Columns()
+	s.exprs = plan.Refs(s.columns)
+	s.addKeys(node.Keys...)
+	if input := p.build(node.Input); limit > 0 {
+		s.collect = s.collectLeaders(input)
+	} else {
+		s.collect = p.newCollection(input, s.exprs).collectWhole
+	}
 	return s
 }
 
-func (s *sorter) open() (extent, error) {
-	all, err := s.input.collectWhole()
+func (s *sorting) open() (extent, error) {
+	all, err := s.collect()
 	if err != nil {
 		return extent{}, err
 	}
-	order, keys := vector.First(all.Rows).List(&s.order), all.Columns[len(s.columns):]
-	slices.SortStableFunc(order, func(a, b int32) int {
-		for k, key := range s.node.Keys {
-			sign := vector.Compare(keys[k], int(a), keys[k], int(b))
-			if hasNull := keys[k].IsNull(int(a)) || keys[k].IsNull(int(b)); hasNull && !key.NullsFirst || !hasNull && key.Descending {
-				sign = -sign
-			}
-			if sign != 0 {
-				return sign
-			}
-		}
-		return 0
-	})
+	keys := s.keysIn(all.Columns, &s.buffer)
+	if len(all.Columns) > len(s.exprs) { // the parts, which put ties from several workers in their input's order
+		s.buffer = append(keys, order.Key{Column: all.Columns[len(s.exprs)]})
+		keys = s.buffer
+	}
+	rows, err := s.sorter.Sort(keys, all.Rows)
+	if err != nil {
+		return extent{}, err
+	}
 	if s.limit >= 0 {
-		order = order[:min(s.limit, len(order))]
+		rows = rows[:min(s.limit, len(rows))]
 	}
 	s.clear()
-	s.add(all.Columns, vector.Pick(order))
+	s.add(all.Columns, vector.Pick(rows))
 	return s.ready()
+}
+
+// leaders is one worker's candidates for the first rows of a sort. After the layout's columns comes
+// the part that each row is from.
+type leaders struct {
+	of          *sorting
+	batch       *eval.Batch
+	passed      *eval.Subset
+	keys        []*eval.Expr
+	values      *eval.List
+	kept, spare []*vector.Vector
+	rows        int
+	// bounded says that the rows begin with as many as the limit, in order. The last of those is the one to beat.
+	bounded      bool
+	sorter       *order.Sorter
+	fresh, bound []order.Key
+	picked       []int32
+}
+
+func (s *sorting) collectLeaders(input operator) func() (vector.Chunk, error) {
+	f := &feed[*leaders]{program: s.program, input: input, newSink: s.newLeaders}
+	return func() (vector.Chunk, error) {
+		if err := f.run(); err != nil {
+			return vector.Chunk{}, err
+		}
+		all := f.sinks[0]
+		for _, other := range f.sinks[1:] {
+			appendAll(all.kept, other.kept, vector.First(other.rows))
+			all.rows += other.rows
+		}
+		return vector.Chunk{Columns: all.kept, Rows: all.rows}, nil
+	}
+}
+
+func (s *sorting) newLeaders(batch *eval.Batch) *leaders {
+	withPart := append(slices.Clone(s.exprs), plan.Null(types.Int))
+	l := &leaders{of: s, batch: batch, passed: eval.NewSubset(batch), sorter: s.program.newSorter(1)}
+	l.kept, l.spare = vectorsFor(withPart), vectorsFor(withPart)
+	values := slices.Clone(s.exprs)
+	for _, key := range s.keys {
+		l.keys = append(l.keys, s.program.compiler.Compile(key.Value, batch))
+		l.fresh = append(l.fresh, order.Key{Descending: key.Descending, NullsFirst: key.NullsFirst})
+		values[key.at] = plan.Null(key.Value.Type) // a key is evaluated once, for the whole batch
+	}
+	l.values = s.program.compiler.CompileList(values, &l.passed.Batch)
+	return l
+}
+
+func (l *leaders) begin(int) {
+	resetAll(l.kept)
+	l.rows, l.bounded = 0, false
+}
+
+func (l *leaders) take(part int) (err error) {
+	for k, key := range l.keys {
+		if l.fresh[k].Column, err = key.EvalFlat(); err != nil {
+			return err
+		}
+	}
+	rows := vector.First(l.batch.Rows)
+	if l.bounded {
+		rows = vector.Pick(order.Before(l.fresh, rows.Len, l.bound, l.of.limit-1, &l.picked))
+	}
+	if rows.Len == 0 {
+		return nil
+	}
+	if err = l.keep(rows, part); err != nil || l.rows/2 < l.of.limit {
+		return err
+	}
+	return l.prune()
+}
+
+func (l *leaders) keep(rows vector.Selection, part int) error {
+	l.passed.Choose(rows)
+	values, err := l.values.Eval()
+	if err != nil {
+		return err
+	}
+	for i, column := range values {
+		if k := slices.IndexFunc(l.of.keys, func(key placedKey) bool { return key.at == i }); k >= 0 {
+			l.kept[i].Append(l.fresh[k].Column, rows)
+		} else {
+			l.kept[i].Append(column, vector.First(rows.Len))
+		}
+	}
+	parts := l.kept[len(values)]
+	parts.Resize(l.rows + rows.Len)
+	for ; l.rows < parts.Len(); l.rows++ {
+		vector.Values[int32](parts)[l.rows] = int32(part)
+	}
+	return nil
+}
+
+// prune drops all but the first rows.
+func (l *leaders) prune() error {
+	rows, err := l.sorter.Sort(l.of.keysIn(l.kept, &l.bound), l.rows)
+	if err != nil {
+		return err
+	}
+	resetAll(l.spare)
+	appendAll(l.spare, l.kept, vector.Pick(rows[:l.of.limit]))
+	l.kept, l.spare, l.rows, l.bounded = l.spare, l.kept, l.of.limit, true
+	l.of.keysIn(l.kept, &l.bound)
+	return nil
 }
