@@ -207,6 +207,7 @@ func describe(arg argument) fn.Arg {
 		return fn.Arg{Lambda: true}
 	}
 	described := fn.Arg{Type: arg.value.Type, Literal: arg.literal, Name: arg.name, Lambda: arg.value.Op == plan.OpLambda}
+	described.Arity = len(arg.value.Params)
 	if arg.value.Op == plan.OpLiteral {
 		described.Value = arg.value.Value
 	}

@@ -107,6 +107,7 @@ type Arg struct {
 	Literal bool           // written as a literal
 	Name    string         // its alias, or the column or field that it names, if any
 	Lambda  bool
+	Arity   int // the number of a bound lambda's parameters
 }
 
 // Param is a parsed entry of [Function.Params].

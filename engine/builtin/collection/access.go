@@ -48,6 +48,9 @@ var accessFunctions = []*fn.Function{
 		Doc:      "Counts the elements of an array or the entries of a map.",
 		Examples: []fn.Example{{SQL: "size(array(5, NULL)), size(map())", Want: "2 | 0"}},
 		Resolve: func(site *fn.Site) (fn.Overload, error) {
+			if site.Args[0].Type.Kind == types.KindNull {
+				return sizeOf(types.Array(types.Null)), nil
+			}
 			list, err := listArg(site)
 			return sizeOf(list), err
 		},
@@ -56,13 +59,7 @@ var accessFunctions = []*fn.Function{
 		Name: "array_size", Params: []string{"array"},
 		Doc:      "Counts the elements of an array.",
 		Examples: []fn.Example{{SQL: "array_size(array(5, NULL))", Want: "2"}},
-		Resolve: func(site *fn.Site) (fn.Overload, error) {
-			if site.Args[0].Type.Kind == types.KindNull {
-				return sizeOf(types.Array(types.Null)), nil
-			}
-			array, err := arrayArg(site, 0)
-			return sizeOf(array), err
-		},
+		Resolve:  ofArrayOrNull(func(_ *fn.Site, array types.Type) (fn.Overload, error) { return sizeOf(array), nil }),
 	},
 }
 
@@ -112,10 +109,8 @@ func resolveElementAt(site *fn.Site, lenient bool) (fn.Overload, error) {
 	case list.Kind == types.KindMap:
 		key, err := tightly.keys(site, list.Key(), index)
 		return byKey(types.Map(key, list.Value())), err
-	case !index.IsInteger() || index.Kind == types.KindBigInt:
-		return fn.Overload{}, site.Mismatch(1, "INT")
 	}
-	return byIndex(list, types.Int, fromOne, lenient), nil
+	return byIndex(list, types.Int, fromOne, lenient), narrowIndexArg(site, 1)
 }
 
 // choosing makes the overload whose result is one element of the first argument's last child. For each

@@ -24,6 +24,30 @@ func mapArg(site *fn.Site, i int) (types.Type, error) {
 	return types.Null, site.Mismatch(i, "MAP")
 }
 
+// arrayOrNullArg is arrayArg for the functions in which Spark also takes an untyped NULL.
+func arrayOrNullArg(site *fn.Site, i int) (types.Type, error) {
+	if site.Args[i].Type.Kind == types.KindNull {
+		return types.Array(types.Null), nil
+	}
+	return arrayArg(site, i)
+}
+
+// mapOrNullArg is arrayOrNullArg for a map.
+func mapOrNullArg(site *fn.Site, i int) (types.Type, error) {
+	if site.Args[i].Type.Kind == types.KindNull {
+		return types.Map(types.Null, types.Null), nil
+	}
+	return mapArg(site, i)
+}
+
+// narrowIndexArg fails unless argument i is an integer no wider than INT.
+func narrowIndexArg(site *fn.Site, i int) error {
+	if t := site.Args[i].Type; !t.IsInteger() || t.Kind == types.KindBigInt {
+		return site.Mismatch(i, "INT")
+	}
+	return nil
+}
+
 // resolver makes an overload once the type of the first argument has been checked.
 type resolver = func(site *fn.Site, first types.Type) (fn.Overload, error)
 
@@ -33,7 +57,12 @@ func ofArray(resolve resolver) func(*fn.Site) (fn.Overload, error) { return afte
 // ofMap resolves a function whose first argument is a map.
 func ofMap(resolve resolver) func(*fn.Site) (fn.Overload, error) { return after(mapArg, resolve) }
 
-func after(check func(*fn.Site, int) (types.Type, error), resolve resolver) func(*fn.Site) (fn.Overload, error) {
+// ofArrayOrNull is ofArray that takes an untyped NULL too.
+func ofArrayOrNull(resolve resolver) func(*fn.Site) (fn.Overload, error) {
+	return after(arrayOrNullArg, resolve)
+}
+
+func after(check argCheck, resolve resolver) func(*fn.Site) (fn.Overload, error) {
 	return func(site *fn.Site) (fn.Overload, error) {
 		first, err := check(site, 0)
 		if err != nil {

@@ -19,7 +19,8 @@ import (
 
 // Functions lists the family.
 var Functions = slices.Concat(
-	constructors, accessFunctions, searchFunctions, sequenceFunctions, textFunctions, generators,
+	constructors, accessFunctions, searchFunctions, editFunctions, setFunctions, orderFunctions,
+	sequenceFunctions, textFunctions, mapFunctions, zipFunctions, lambdaFunctions, foldFunctions, generators,
 )
 
 // maxElements is Spark's limit for one array. Ranges are 32 bits wide, so it bounds a batch too.

@@ -2,14 +2,10 @@ package collection
 
 import (
 	"cmp"
-	"math/bits"
 	"strings"
 
-	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
-	"lakescript/engine/fn"
-	"lakescript/engine/sqlerr"
 )
 
 func isPlainText(v *vector.Vector) bool {
@@ -99,141 +95,4 @@ func firstNull(elements *vector.Vector, within vector.Range) int32 {
 		}
 	}
 	return -1
-}
-
-// valueSet numbers the distinct values among some rows of one flat vector, NULL included. It is
-// emptied for every array, which is why it is no [hash.Table].
-type valueSet struct {
-	values  *vector.Vector
-	word    func(position int32) uint64
-	exact   bool // equal words mean equal values
-	members []setMember
-	null    int     // the number of NULL, or -1
-	slots   []int32 // member numbers plus 1; empty while the members are few enough to scan
-}
-
-type setMember struct {
-	word     uint64
-	position int32
-}
-
-const scannedMembers = 16
-
-// open points the set at the vector of a batch.
-func (s *valueSet) open(values *vector.Vector) {
-	s.values, s.exact = values, true
-	switch values.Layout() {
-	case types.LayoutInt32:
-		s.word = wordsOf(vector.Values[int32](values))
-	case types.LayoutInt64:
-		s.word = wordsOf(vector.Values[int64](values))
-	default:
-		s.word, s.exact = func(position int32) uint64 { return hash.Value(values, int(position)) }, false
-	}
-}
-
-func wordsOf[T int32 | int64](values []T) func(int32) uint64 {
-	return func(position int32) uint64 { return uint64(values[position]) }
-}
-
-// clear empties the set and makes room for that many members.
-func (s *valueSet) clear(room int32) {
-	s.members, s.slots, s.null = vector.Sized(&s.members, int(room))[:0], s.slots[:0], -1
-	if room > scannedMembers {
-		clear(vector.Sized(&s.slots, 2<<bits.Len32(uint32(room))))
-	}
-}
-
-// find returns the number of the value at a position, or -1.
-func (s *valueSet) find(position int32) int {
-	if s.values.IsNull(int(position)) {
-		return s.null
-	}
-	number, _ := s.probe(setMember{s.word(position), position})
-	return number
-}
-
-// add returns the number of the value at a position, and whether it is new.
-func (s *valueSet) add(position int32) (number int, added bool) {
-	member := setMember{position: position}
-	if s.values.IsNull(int(position)) {
-		if s.null >= 0 {
-			return s.null, false
-		}
-		s.null = len(s.members)
-	} else {
-		member.word = s.word(position)
-		number, free := s.probe(member)
-		if number >= 0 {
-			return number, false
-		}
-		if len(s.slots) > 0 {
-			s.slots[free] = int32(len(s.members)) + 1
-		}
-	}
-	s.members = append(s.members, member)
-	return len(s.members) - 1, true
-}
-
-// probe returns the number of a value that is not NULL, or -1 and the slot where it would go.
-func (s *valueSet) probe(wanted setMember) (number, free int) {
-	if len(s.slots) == 0 {
-		for i, member := range s.members {
-			if member.word == wanted.word && i != s.null && (s.exact || s.same(member, wanted)) {
-				return i, 0
-			}
-		}
-		return -1, 0
-	}
-	mask := len(s.slots) - 1
-	for free = int(hash.Mix(0, wanted.word)>>32) & mask; s.slots[free] != 0; free = (free + 1) & mask {
-		number = int(s.slots[free]) - 1
-		if member := s.members[number]; member.word == wanted.word && (s.exact || s.same(member, wanted)) {
-			return number, 0
-		}
-	}
-	return -1, free
-}
-
-func (s *valueSet) same(a, b setMember) bool {
-	return vector.Compare(s.values, int(a.position), s.values, int(b.position)) == 0
-}
-
-// checkKeys fails if one of the first rows of the result, which is a map, has a NULL key or a key twice.
-func (s *valueSet) checkKeys(env *fn.Env, maps *vector.Vector, rows int) error {
-	keys := maps.Children[0]
-	s.open(keys)
-	for row, entries := range ranges(maps)[:rows] {
-		if maps.IsNull(row) {
-			continue
-		}
-		s.clear(entries.Len)
-		for i := entries.Offset; i < entries.End(); i++ {
-			if keys.IsNull(int(i)) {
-				return sqlerr.NullMapKey.New()
-			}
-			if _, added := s.add(i); !added {
-				return sqlerr.DuplicateMapKey.New(textOf(env, keys, int(i)))
-			}
-		}
-		if err := env.Check(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// WithCheckedKeys makes an overload that returns a flat map fail on a NULL key or a repeated one.
-func WithCheckedKeys(o fn.Overload) fn.Overload {
-	build := o.NewKernel
-	o.Infallible, o.NewKernel = false, func(env *fn.Env) fn.Kernel {
-		kernel, keys := build(env), new(valueSet)
-		return func(call *fn.Call) error {
-			if err := kernel(call); err != nil {
-				return err
-			}
-			return keys.checkKeys(env, call.Out, call.Out.Len())
-		}
-	}
-	return o
 }

@@ -87,7 +87,7 @@ func contains(list types.Type) fn.Overload {
 
 // extreme picks the first element that no other exceeds in the direction of the sign.
 func extreme(sign int) func(*fn.Site) (fn.Overload, error) {
-	return ofArray(func(site *fn.Site, array types.Type) (fn.Overload, error) {
+	return ofArrayOrNull(func(site *fn.Site, array types.Type) (fn.Overload, error) {
 		return choosing(signature(array), func(env *fn.Env, call *fn.Call, chosen []int32) error {
 			elements := call.Args[0].Children[0]
 			compare := comparer(elements)

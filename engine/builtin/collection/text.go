@@ -18,6 +18,13 @@ var textFunctions = []*fn.Function{
 			})
 		},
 	},
+	{
+		Name: "str_to_map", Params: []string{"text", "pairDelim=','", "keyValueDelim=':'"},
+		Doc:      "Splits a string into entries, and each entry into a key and a value. Both delimiters are regular expressions.",
+		Examples: []fn.Example{{SQL: "str_to_map('w=3&h=4&flat', '&', '=')", Want: "{w -> 3, h -> 4, flat -> null}"}},
+		Expands: `CASE WHEN keyValueDelim IS NOT NULL THEN map_from_entries(transform(
+			transform(split(text, pairDelim), entry -> split(entry, keyValueDelim, 2)), parts -> struct(parts[0], get(parts, 1)))) END`,
+	},
 }
 
 func newJoinKernel(env *fn.Env) fn.Kernel {
