@@ -188,14 +188,18 @@ func (n *interner) number(text string, insert bool) uint64 {
 func (n *interner) home(hash uint64) int { return int(hash >> shiftFor(n.slots)) }
 
 // shiftFor returns the shift that turns a hash into a position among the slots.
-func shiftFor(slots []uint64) uint { return uint(64 - bits.TrailingZeros(uint(len(slots)))) }
+func shiftFor(slots []uint64) uint { return uint(bits.LeadingZeros64(uint64(len(slots)))+1) & 63 }
 
-// respread moves the filled slots of a table to a larger one.
+// respread moves the filled slots of a table, which it ruins, to a larger one.
 func respread(slots, old []uint64) {
+	// Packing the filled ones first, without a branch, saves a misprediction for every other slot.
+	filled := 0
 	for _, slot := range old {
-		if slot != 0 {
-			place(slots, slot)
-		}
+		old[filled] = slot
+		filled += vector.BoolToInt(slot != 0)
+	}
+	for _, slot := range old[:filled] {
+		place(slots, slot)
 	}
 }
 

@@ -48,6 +48,8 @@ const (
 	absent    = -1
 	pending   = 0
 	leastSpan = 256
+	// sparseSpan is how far an array may grow although few of its entries are used.
+	sparseSpan = 1 << 16
 )
 
 // NewTable returns an empty table for keys of the given types. Unless nullsEqual, a key with a NULL
@@ -63,7 +65,7 @@ func NewTable(keyTypes []types.Type, nullsEqual bool) *Table {
 func (t *Table) Reset(expectedRows int) {
 	t.count, t.nullID, t.words = 0, absent, t.words[:0]
 	t.slots, t.direct = t.slots[:0], t.direct[:0]
-	t.denseSpan = uint64(min(max(expectedRows*8, leastSpan), 1<<26))
+	t.denseSpan = uint64(min(max(expectedRows*4, leastSpan), 1<<24))
 	t.layout.reset()
 	if !t.layout.integer {
 		t.rehash(0)
@@ -78,11 +80,18 @@ func (t *Table) Len() int { return t.count }
 func (t *Table) Reserve(keys int, low, high int64, lookups int) {
 	if len(t.slots) == 0 {
 		t.denseSpan = max(t.denseSpan, uint64(min(lookups, keys*256, 1<<24)))
-		if low <= high && t.cover(low, high) {
+		if t.denseSpan = max(t.denseSpan, uint64(keys)*8); low <= high && t.cover(low, high, 0) {
 			return
 		}
 	}
 	t.rehash(keys)
+}
+
+// Expect makes room for that many keys in all.
+func (t *Table) Expect(keys int) {
+	if len(t.slots) > 0 {
+		t.rehash(keys)
+	}
 }
 
 // Insert returns the number of each row's key, or -1 for one that cannot match. Keys are in any form but packed.
@@ -146,7 +155,7 @@ func (t *Table) resolveRows(s *Scratch, keys []*vector.Vector, rows int, insert 
 	}
 	clear(ids)
 	t.layout.pack(s, keys, ids, insert)
-	if insert && 2*(t.count+rows) > len(t.slots) {
+	if insert {
 		t.rehash(t.count + rows)
 	}
 	t.locate(s, rows)
@@ -179,7 +188,7 @@ func (t *Table) findDirect(ids []int32, values []int64, key *vector.Vector) {
 
 // insertDirect reports false, having moved the keys to slots, if the values do not fit an array.
 func (t *Table) insertDirect(s *Scratch, ids []int32, values []int64, key *vector.Vector) bool {
-	if low, high := Bounds(values, key); low <= high && !t.cover(low, high) {
+	if low, high := Bounds(values, key); low <= high && !t.cover(low, high, 16) {
 		t.rehash(t.count + len(ids))
 		return false
 	}
@@ -212,8 +221,9 @@ func Bounds(values []int64, v *vector.Vector) (low, high int64) {
 	return low, high
 }
 
-// cover widens the array to hold a range, if that is worth it.
-func (t *Table) cover(low, high int64) bool {
+// cover widens the array to hold a range, if that is worth it. A first array gets a margin of one part
+// in that many, unless that is 0, since a sample seldom shows the whole range.
+func (t *Table) cover(low, high int64, margin uint64) bool {
 	old, oldBase := t.direct, t.base
 	if len(old) > 0 {
 		top := oldBase + int64(len(old)-2)
@@ -227,8 +237,14 @@ func (t *Table) cover(low, high int64) bool {
 		return false
 	}
 	if len(old) == 0 {
-		t.direct, t.base = vector.Grown(old, int(span)+2), low
+		if margin > 0 {
+			margin = span / margin
+		}
+		t.direct, t.base = vector.Grown(old, int(span+2*margin)+2), low-int64(margin)
 		return true
+	}
+	if span > max(sparseSpan, uint64(t.count)*32) && span > uint64(len(old))+uint64(len(old))/4 {
+		return false
 	}
 	// Leave as much room again on the side that grew, since keys often arrive in order.
 	room := int64(min(span, most-span+span/4))
@@ -252,12 +268,15 @@ func (t *Table) insertNull(s *Scratch, row int) int32 {
 	return t.nullID
 }
 
-// rehash makes the slots at most half full with that many keys.
+// rehash makes room for that many keys, with which the slots are at most five eighths full.
 func (t *Table) rehash(keys int) {
-	size := 1 << bits.Len(uint(max(2*keys, 16)-1))
-	if size <= len(t.slots) {
+	if words := keys * t.layout.width; words > len(t.words) {
+		t.words = vector.Grown(t.words, words)
+	}
+	if keys*8 <= len(t.slots)*5 && len(t.slots) > 0 {
 		return
 	}
+	size := 1 << bits.Len(uint(max(keys*8/5, 15)))
 	old := t.slots
 	if len(old) == 0 {
 		t.slots = vector.Grown(old, size)
@@ -266,7 +285,6 @@ func (t *Table) rehash(keys int) {
 	}
 	t.shift = shiftFor(t.slots)
 	respread(t.slots, old)
-	t.words = vector.Grown(t.words, size/2*t.layout.width)
 	for offset, entry := range t.direct {
 		if entry != 0 {
 			word := uint64(t.base + int64(offset))

@@ -12,11 +12,12 @@ import (
 type OverBudget struct{ Limit int64 }
 
 const (
-	chargedFrom = 4 << 10  // smaller buffers are not worth an atomic add
-	checkEvery  = 32 << 20 // reading the heap's size takes about a microsecond
+	chargedFrom  = 4 << 10 // smaller buffers are not worth an atomic add
+	recycleEvery = 32 << 20
+	checkEvery   = 32 << 20 // reading the heap's size takes about a microsecond
 )
 
-var budget struct{ limit, unchecked, exempt atomic.Int64 }
+var budget struct{ limit, unchecked, uncollected, exempt atomic.Int64 }
 
 // SetMemoryLimit bounds the heap of the whole process, in bytes. Zero means no bound.
 func SetMemoryLimit(bytes int64) { budget.limit.Store(bytes) }
@@ -24,10 +25,15 @@ func SetMemoryLimit(bytes int64) { budget.limit.Store(bytes) }
 // Alloc returns n zero values. Every buffer whose size depends on data comes from here or is
 // announced with [Charge].
 func Alloc[T any](n int) []T {
-	if bytes := n * int(unsafe.Sizeof(*new(T))); bytes >= chargedFrom {
-		Charge(bytes)
+	bytes := n * int(unsafe.Sizeof(*new(T)))
+	if bytes < chargedFrom {
+		return make([]T, n)
 	}
-	return make([]T, n)
+	Charge(bytes)
+	budget.uncollected.Add(int64(bytes))
+	buffer := make([]T, n)
+	adviseHugePages(unsafe.Pointer(unsafe.SliceData(buffer)), bytes)
+	return buffer
 }
 
 // Charge announces an allocation, and panics with [OverBudget] if the heap has no room for it.
@@ -43,6 +49,16 @@ func Charge(bytes int) {
 	runtime.GC()
 	if heapBytes()+int64(bytes) > limit {
 		panic(OverBudget{limit})
+	}
+}
+
+// Recycle collects garbage if many large buffers were made since it last did. Call it between
+// statements. Buffers hold no pointers, so it takes about a millisecond, whereas waiting for the heap to
+// double makes the next statement touch fresh memory, at up to 2 ms a megabyte on a virtual machine.
+func Recycle() {
+	if budget.uncollected.Load() >= recycleEvery {
+		budget.uncollected.Store(0)
+		runtime.GC()
 	}
 }
 

@@ -32,6 +32,7 @@ type aggregator struct {
 	keys   *eval.List
 	groups *grouping
 	calls  []*aggregation
+	parts  int // of the input
 }
 
 // aggregation is one worker's state of one call.
@@ -64,24 +65,30 @@ func (p *program) newAggregator(node *plan.Aggregate, batch *eval.Batch) *aggreg
 	return a
 }
 
-func (a *aggregator) begin(rows int) {
-	a.groups.reset(rows)
+func (a *aggregator) begin(size extent) {
+	a.parts = size.parts
+	a.groups.reset(size.rows)
 	for _, call := range a.calls {
 		call.Reset()
 		call.Grow(a.groups.count)
 		if call.distinct != nil {
-			call.distinct.reset(rows)
+			call.distinct.reset(size.rows)
 		}
 	}
 }
 
-func (a *aggregator) take(int) error {
+func (a *aggregator) take(part int) error {
 	keys, err := a.keys.Eval()
 	if err != nil {
 		return err
 	}
+	progress := float64(part+1) / float64(a.parts)
+	a.groups.forecast(progress)
 	numbers := a.groups.add(keys, a.batch.Rows)
 	for _, call := range a.calls {
+		if call.distinct != nil {
+			call.distinct.forecast(progress)
+		}
 		call.Grow(a.groups.count)
 		if err := call.take(numbers, a.batch.Rows); err != nil {
 			return err

@@ -46,7 +46,7 @@ func (p *program) newCollection(input operator, exprs []*plan.Expr) *collection 
 	return c
 }
 
-func (c *collector) begin(int) { c.pieces, c.rows = c.pieces[:0], 0 }
+func (c *collector) begin(extent) { c.pieces, c.rows = c.pieces[:0], 0 }
 
 func (c *collector) take(part int) error {
 	wanted := c.batch.Rows

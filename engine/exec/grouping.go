@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"math"
+
 	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/vector"
@@ -15,6 +17,8 @@ type grouping struct {
 	scratch hash.Scratch
 	keys    []*vector.Vector
 	count   int
+	seen    int // rows added
+	planned int // groups that there is room for
 
 	repeats  []repeats
 	repeated []uint64 // a bit for each group that is among repeats; empty if none is
@@ -34,7 +38,7 @@ func newGrouping(keys []*plan.Expr) *grouping {
 }
 
 func (g *grouping) reset(rows int) {
-	g.count, g.repeats, g.repeated = 1, nil, g.repeated[:0]
+	g.count, g.seen, g.planned, g.repeats, g.repeated = 1, 0, firstForecast, nil, g.repeated[:0]
 	if g.table != nil {
 		g.count = 0
 		g.table.Reset(rows)
@@ -53,8 +57,28 @@ func (g *grouping) add(keys []*vector.Vector, rows int) []int32 {
 	} else if len(added) > 0 {
 		appendAll(g.keys, keys, vector.Pick(added))
 	}
-	g.count = g.table.Len()
+	g.count, g.seen = g.table.Len(), g.seen+rows
 	return numbers
+}
+
+// firstForecast is the number of groups from which growing step by step costs more than guessing wrong.
+const firstForecast = 1 << 15
+
+// forecast makes room for all groups at once, given the share of the input that has been read. It takes
+// the keys for random draws, whose repeats so far tell how many values there are to draw from.
+func (g *grouping) forecast(progress float64) {
+	if g.count < g.planned {
+		return
+	}
+	const mostGrowth = 64
+	seen, count := float64(g.seen), float64(g.count)
+	values := seen * seen / (2 * max(seen-count, 1))
+	expected := values * -math.Expm1(-seen/progress/values)
+	g.planned = int(min(max(1.1*expected, 2*count), 1.1*count/progress, mostGrowth*count)) + vector.BatchRows
+	g.table.Expect(g.planned)
+	for _, key := range g.keys {
+		key.Reserve(g.planned + vector.BatchRows)
+	}
 }
 
 // remaining returns those of n groups that no earlier worker has, counted from first, a multiple of 64.

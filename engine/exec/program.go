@@ -82,7 +82,11 @@ type program struct {
 	closers    []func()
 }
 
-func (p *program) begin() { p.run++ }
+func (p *program) begin() {
+	if p.run++; p.parent == nil {
+		vector.Recycle()
+	}
+}
 
 // end closes what the run opened, however it ended.
 func (p *program) end() {
@@ -165,8 +169,8 @@ type feed[S sink] struct {
 }
 
 type sink interface {
-	// begin empties the sink, which will get a share of about that many rows.
-	begin(rows int)
+	// begin empties the sink, which will get its share of that input.
+	begin(size extent)
 	// take consumes the batch that the sink was made for.
 	take(part int) error
 }
@@ -193,7 +197,7 @@ func (f *feed[S]) run() error {
 	f.sinks = f.all[:workers]
 	for worker, sink := range f.sinks {
 		f.streams[worker].start()
-		sink.begin(size.rows)
+		sink.begin(size)
 	}
 	if workers == 1 {
 		return f.pour(0, nil)

@@ -141,7 +141,7 @@ func (s *sorting) newLeaders(batch *eval.Batch) *leaders {
 	return l
 }
 
-func (l *leaders) begin(int) {
+func (l *leaders) begin(extent) {
 	resetAll(l.kept)
 	l.rows, l.bounded = 0, false
 }

@@ -74,7 +74,7 @@ func (s *stage) newBranchStager(node *plan.Branch, input *eval.Batch) *branchSta
 	return b
 }
 
-func (w *stager) begin(int) {
+func (w *stager) begin(extent) {
 	w.inserts.insertions = w.inserts.insertions[:0]
 	for _, branch := range w.branches {
 		branch.chunks = branch.chunks[:0]

@@ -1,0 +1,222 @@
+package tests
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"lakescript/engine"
+	"lakescript/engine/sqlerr"
+)
+
+var planSeeds = flag.Uint64("plans", 400, "random queries that TestPlansAgree runs")
+
+// planTables have every page encoding, NULLs and deleted rows; big is large enough for statistics to matter.
+const planTables = `
+CREATE TABLE tiny AS SELECT CAST(nullif(id % 5, 4) AS INT) AS k, nullif(id * 3, 9) AS n, 's' || nullif(id % 4, 0) AS s FROM range(9);
+CREATE TABLE small AS SELECT CAST(nullif(id * 7 % 40, 11) AS INT) AS k, nullif(id * id % 9000, 4) AS n,
+  repeat('s', id % 3 * 7 + 1) || nullif(id % 6, 5) AS s FROM range(130);
+CREATE TABLE big AS SELECT CAST(nullif(id * 13 % 300, 2) AS INT) AS k, if(id % 97 = 0, id * 1000003, nullif(id, 16)) AS n,
+  's' || nullif(id % 9, 8) AS s FROM range(17000);
+DELETE FROM big WHERE n % 11 = 5;
+INSERT INTO big SELECT * FROM small;
+UPDATE big SET k = -k WHERE n BETWEEN 20 AND 30;
+`
+
+// TestPlansAgree checks the optimiser, the indexes and the parallel operators against the plan as it was
+// written, which runs with nested loops on one worker.
+func TestPlansAgree(t *testing.T) {
+	engines := make([]*engine.Engine, len(variants))
+	for i, v := range variants {
+		engines[i] = engine.New(engine.Options{AllRows: true})
+		setUp := planTables
+		for name, value := range v.settings {
+			setUp += fmt.Sprintf("SET %s = %s;", name, value)
+		}
+		_, err := sortedRows(t, engines[i], setUp)
+		check(t, err)
+	}
+	for seed := range *planSeeds {
+		query := (&queryMaker{Rand: rand.New(rand.NewPCG(seed, 7))}).statement()
+		want, err := sortedRows(t, engines[0], query)
+		if err != nil {
+			t.Fatalf("seed %d: %s\n%v", seed, query, err)
+		}
+		for i, e := range engines[1:] {
+			if got, err := sortedRows(t, e, query); err != nil || !slices.Equal(got, want) {
+				t.Fatalf("seed %d: %s\n%s gives %.300v, %v\ndefault gives %.300v", seed, query, variants[i+1].name, fmt.Sprint(got), err, fmt.Sprint(want))
+			}
+		}
+	}
+}
+
+func sortedRows(t *testing.T, e *engine.Engine, code string) (rows []string, err error) {
+	err = e.Run(t.Context(), &sqlerr.Source{Text: code}, func(event engine.Event) error {
+		if event.Result == nil {
+			return nil
+		}
+		for row, err := range e.Rows(event.Result) {
+			if err != nil {
+				return err
+			}
+			rows = append(rows, fmt.Sprint(row))
+		}
+		return nil
+	})
+	slices.Sort(rows)
+	return rows, err
+}
+
+// queryMaker writes queries in which every relation has the columns k, n and s.
+type queryMaker struct {
+	*rand.Rand
+	aliases int
+	pairs   int // how much larger the product of the tables' sizes may still get
+	hasCTE  bool
+}
+
+func (m *queryMaker) pick(choices ...string) string { return choices[m.IntN(len(choices))] }
+
+func (m *queryMaker) statement() string {
+	m.pairs = 400_000
+	with := ""
+	if m.IntN(4) == 0 {
+		m.pairs = 130
+		with = "WITH shared AS (" + m.query(1, nil) + ") "
+		m.pairs, m.hasCTE = 400_000, true
+	}
+	return with + m.query(3, nil)
+}
+
+func (m *queryMaker) table() string {
+	for _, table := range []struct {
+		name string
+		rows int
+	}{{"big", 17000}, {"small", 130}} {
+		if m.pairs >= table.rows && m.IntN(3) > 0 {
+			if m.pairs /= table.rows; table.name == "small" && m.hasCTE {
+				return m.pick("small", "shared", "shared")
+			}
+			return table.name
+		}
+	}
+	m.pairs /= 9
+	return "tiny"
+}
+
+func (m *queryMaker) relation(depth int, outer []string) (sql, alias string) {
+	m.aliases++
+	alias = fmt.Sprint("t", m.aliases)
+	if depth > 0 && m.pairs > 0 && m.IntN(3) == 0 {
+		return "(" + m.query(depth-1, outer) + ") " + alias, alias
+	}
+	return m.table() + " " + alias, alias
+}
+
+func (m *queryMaker) from(depth int, outer []string) (sql string, own []string) {
+	sql, first := m.relation(depth, outer)
+	own = []string{first}
+	for m.pairs > 5 && m.IntN(2) == 0 {
+		kind := m.pick("JOIN", "JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "SEMI JOIN", "ANTI JOIN", "JOIN LATERAL", "LEFT JOIN LATERAL")
+		right, alias := m.relation(depth, nil)
+		if strings.HasSuffix(kind, "LATERAL") {
+			right = "(" + m.query(0, own) + ") " + alias
+		}
+		sql += fmt.Sprintf(" %s %s ON %s", kind, right, m.link(own, alias))
+		if kind != "SEMI JOIN" && kind != "ANTI JOIN" {
+			own = append(own, alias)
+		}
+	}
+	return sql, own
+}
+
+func (m *queryMaker) number(scope []string) string {
+	column := m.pick(scope...) + m.pick(".k", ".n")
+	return fmt.Sprintf(m.pick("%s", "%s", "%s", "%s", "(%s %% 7)", "(%s + 1)", "coalesce(%s, 3)"), column)
+}
+
+// link is a condition between a relation and others.
+func (m *queryMaker) link(others []string, alias string) string {
+	mine := []string{alias}
+	link := m.number(others) + m.pick(" = ", " = ", " = ", " = ", " <=> ", " < ") + m.number(mine)
+	switch m.IntN(8) {
+	case 0:
+		return link + " AND " + m.pick(others...) + ".s = " + alias + ".s"
+	case 1:
+		return link + " AND " + m.link(others, alias)
+	case 2:
+		return link + " AND " + m.condition(0, append(mine, others...))
+	case 3:
+		return fmt.Sprintf("(%s AND %s OR %s AND %s)", link, m.condition(0, mine), link, m.condition(0, others))
+	}
+	return link
+}
+
+func (m *queryMaker) condition(depth int, scope []string) string {
+	number, text, constant := m.number(scope), m.pick(scope...)+".s", m.IntN(30)
+	kinds := 9
+	if depth > 0 && m.pairs > 5 {
+		kinds = 16
+	}
+	switch m.IntN(kinds) {
+	case 0, 1, 2:
+		return fmt.Sprint(number, m.pick(" = ", " < ", " >= ", " > ", " != "), constant)
+	case 3:
+		return fmt.Sprintf("%s %s (1, 3, %d, %s)", number, m.pick("IN", "NOT IN"), constant, m.pick("200", "200", "NULL"))
+	case 4:
+		return m.pick(number, text) + m.pick(" IS NULL", " IS NOT NULL")
+	case 5:
+		return text + m.pick(" = 's1'", " > 's2'", " LIKE '%3'", " IN ('s1', 's3')", " != 's2'")
+	case 6:
+		return fmt.Sprintf("CASE WHEN %s THEN %s ELSE 5 END > 3", m.condition(0, scope), number)
+	case 7, 8:
+		return fmt.Sprintf("%s(%s %s %s)", m.pick("", "", "NOT "), m.condition(depth, scope), m.pick("AND", "OR"), m.condition(0, scope))
+	case 9, 10, 11:
+		return m.pick("", "NOT ") + "EXISTS (" + m.query(depth-1, scope) + ")"
+	case 12, 13:
+		return fmt.Sprintf("%s %s (SELECT k FROM (%s))", number, m.pick("IN", "NOT IN"), m.query(depth-1, scope))
+	}
+	return number + m.pick(" < ", " = ") + m.scalar(depth, scope)
+}
+
+func (m *queryMaker) scalar(depth int, scope []string) string {
+	value := m.pick("count(*)", "max(k)", "sum(k) + 1", "coalesce(min(n), -1)", "count(DISTINCT s) * 2")
+	return fmt.Sprintf("(SELECT %s FROM (%s))", value, m.query(depth-1, scope))
+}
+
+func (m *queryMaker) query(depth int, outer []string) string {
+	from, own := m.from(depth, outer)
+	var terms []string
+	if len(outer) > 0 && m.IntN(4) > 0 {
+		terms = append(terms, m.link(outer, m.pick(own...)))
+	}
+	for m.IntN(2) == 0 {
+		terms = append(terms, m.condition(depth, own))
+	}
+	if len(terms) > 0 {
+		from += " WHERE " + strings.Join(terms, " AND ")
+	}
+	k, n, s := m.number(own), m.number(own), m.pick(own...)+".s"
+	if depth > 0 && m.pairs > 5 && m.IntN(6) == 0 {
+		return fmt.Sprintf("SELECT %s AS k, %s AS n, %s AS s FROM %s", k, m.scalar(depth, own), s, from)
+	}
+	plain := fmt.Sprintf("%s AS k, %s AS n, %s AS s FROM %s", k, n, s, from)
+	switch m.IntN(12) {
+	case 0, 1:
+		return fmt.Sprintf("SELECT %s AS k, %s(%s) AS n, min(%s) AS s FROM %s GROUP BY 1", k, m.pick("sum", "count", "max"), m.pick("", "DISTINCT ")+n, s, from)
+	case 2:
+		return fmt.Sprintf("SELECT count(*) AS k, sum(%s) FILTER (WHERE %s > 2) AS n, max(%s) AS s FROM %s", n, k, s, from)
+	case 3:
+		return "SELECT DISTINCT " + plain
+	case 4:
+		return fmt.Sprintf("SELECT %s ORDER BY 1 DESC, 2, 3 LIMIT %d OFFSET %d", plain, m.IntN(9), m.IntN(2))
+	case 5:
+		return fmt.Sprintf("SELECT %s %s (%s)", plain, m.pick("UNION ALL", "UNION", "EXCEPT", "INTERSECT"), m.query(0, outer))
+	case 6:
+		return fmt.Sprintf("SELECT %s AS k, sum(%s) OVER (PARTITION BY %s ORDER BY %s) AS n, %s AS s FROM %s", k, n, s, k, s, from)
+	}
+	return "SELECT " + plain
+}
