@@ -1,0 +1,87 @@
+CREATE TABLE notes (id INT, body STRING);
+DECLARE n INT;
+DECLARE body STRING DEFAULT 'it''s; -- not code';
+--> ok
+
+EXECUTE IMMEDIATE 'INSERT INTO notes VALUES (?, ?), (? + 1, NULL)' USING 1, body, 1;
+--> 2 | 2
+
+EXECUTE IMMEDIATE 'SELECT id FROM IDENTIFIER(:name) WHERE body = :body' USING 'no' || 'tes' AS name, body;
+--> 1
+
+EXECUTE IMMEDIATE 'SELECT count(*), max(id) FROM notes' INTO n, body;
+SELECT n, body;
+--> 2 | 2
+
+EXECUTE IMMEDIATE 'SELECT id FROM notes WHERE id > 5' INTO n;
+SELECT n;
+--> NULL
+
+-- A text that is run again takes new values, folded or not, and new types.
+BEGIN
+  DECLARE trail, part STRING DEFAULT '';
+  FOR VALUES (1, 1.5), (2, 120.25), (1, 0.05), (2, NULL) AS v(most, amount) DO
+    EXECUTE IMMEDIATE 'SELECT concat_ws(\'/\', max(id), :a, typeof(:a)) FROM (SELECT id FROM notes ORDER BY id LIMIT :most)'
+      INTO part USING most, CAST(amount AS DECIMAL(30,2)) AS a;
+    SET trail = trail || part || ' ';
+  END FOR;
+  SELECT trim(trail);
+END;
+--> 1/1.50/decimal(3,2) 2/120.25/decimal(5,2) 1/0.05/decimal(2,2) 2/decimal(30,2)
+
+BEGIN
+  DECLARE total, part BIGINT DEFAULT 0;
+  FOR SELECT id FROM range(300) DO
+    EXECUTE IMMEDIATE 'SELECT ' || id % 150 INTO part;
+    SET total = total + part;
+  END FOR;
+  SELECT total;
+END;
+--> 22350
+
+-- The statement sees session variables but not local ones.
+BEGIN DECLARE n INT DEFAULT 1; EXECUTE IMMEDIATE 'SET VAR n = ? + 40' USING n; SELECT n, session.n; END;
+--> 1 | 41
+
+BEGIN DECLARE secret INT; EXECUTE IMMEDIATE 'SELECT secret'; END;
+--> error: 42703 UNRESOLVED_COLUMN
+
+BEGIN DECLARE EXIT HANDLER FOR PARSE_SYNTAX_ERROR SELECT 'caught'; EXECUTE IMMEDIATE 'SELEKT 1'; END;
+--> caught
+
+EXECUTE IMMEDIATE 'SELECT id FROM notes' INTO n;
+--> error: 21000 ROW_SUBQUERY_TOO_MANY_ROWS
+
+EXECUTE IMMEDIATE 'DELETE FROM notes' INTO n;
+--> error: 07501 INVALID_STATEMENT_FOR_EXECUTE_INTO
+
+EXECUTE IMMEDIATE 'BEGIN SELECT 1; END';
+--> error: 07501 SQL_SCRIPT_IN_EXECUTE_IMMEDIATE
+
+EXECUTE IMMEDIATE 'SELECT 1; SELECT 2';
+--> error: 42601 PARSE_SYNTAX_ERROR
+
+EXECUTE IMMEDIATE ' ';
+--> error: 42617 PARSE_EMPTY_STATEMENT
+
+EXECUTE IMMEDIATE 5;
+--> error: 42K09 INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE
+
+EXECUTE IMMEDIATE CAST(NULL AS STRING);
+--> error: 22004 NULL_QUERY_STRING_EXECUTE_IMMEDIATE
+
+EXECUTE IMMEDIATE 'SELECT ?, ?' USING 1;
+--> error: 42P02 UNBOUND_SQL_PARAMETER
+
+EXECUTE IMMEDIATE 'SELECT ?, :b' USING 1 AS a, 2 AS b;
+--> error: 42613 INVALID_QUERY_MIXED_QUERY_PARAMETERS
+
+EXECUTE IMMEDIATE 'SELECT :b' USING 1, 2 AS b;
+--> error: 07001 ALL_PARAMETERS_MUST_BE_NAMED
+
+EXECUTE IMMEDIATE 'SELECT :b' USING 1 AS b, 2 AS b;
+--> error: 42701 EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES
+
+SET body = 'EXECUTE IMMEDIATE body';
+EXECUTE IMMEDIATE body;
+--> error: 54038 CALL_DEPTH_EXCEEDED
