@@ -1,7 +1,7 @@
 CREATE TABLE shelf (item STRING NOT NULL, n INT);
 CREATE TABLE journal (entry STRING);
 INSERT INTO shelf VALUES ('tea', 5);
-CREATE VIEW status AS SELECT (SELECT sum(n) FROM shelf), (SELECT count(*) FROM journal);
+CREATE VIEW status AS SELECT (SELECT sum(n) FROM shelf) AS stock, (SELECT count(*) FROM journal) AS entries;
 DECLARE active INT;
 --> ok
 
