@@ -87,7 +87,7 @@ func (d *dynamic) compile(source *sqlerr.Source, markers *markerValues) statemen
 	}
 	c := &compiler{it: d.it, scope: &scope{markers: markers}, quiet: d.quiet}
 	switch s := statements[0].(type) {
-	case *syntax.Block, *syntax.If, *syntax.CaseStatement, *syntax.Loop, *syntax.For, *syntax.DeclareHandler:
+	case *syntax.Block, *syntax.If, *syntax.CaseStatement, *syntax.Loop, *syntax.For:
 		return failing(sqlerr.DynamicSQLScript.New(source.Text))
 	case *syntax.Query:
 		if d.into != nil {

@@ -80,7 +80,7 @@ func (it *Interpreter) runCell(source *sqlerr.Source, emit func(Event) error) er
 		it.noteFailure(sqlerr.From(err))
 		return err
 	}
-	c := compiler{it: it, scope: it.topScope, handlers: &handlers{exit: &jump{}}}
+	c := compiler{it: it, scope: it.topScope}
 	for _, statement := range statements {
 		it.activation = activation{}
 		compiled := c.statements(statement)
@@ -92,7 +92,7 @@ func (it *Interpreter) runCell(source *sqlerr.Source, emit func(Event) error) er
 			}
 		}
 		if err != nil {
-			return c.handlers.exit.absorb(err)
+			return err
 		}
 	}
 	return nil

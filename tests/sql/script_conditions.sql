@@ -142,12 +142,3 @@ BEGIN
   SELECT inserted, cleared, overwritten, dynamic, called;
 END;
 --> 3 | NULL | 2 | 1 | NULL
-
--- A handler at the top level covers the rest of its cell.
-DECLARE EXIT HANDLER FOR DIVIDE_BY_ZERO SELECT 'the cell ends here';
-SELECT 1 / 0;
-SELECT 'not reached';
---> the cell ends here
-
-SELECT 1 / 0;
---> error: 22012
