@@ -96,10 +96,13 @@ func structOf(t types.Type, members []*plan.Expr) *plan.Expr {
 }
 
 // Reshape gives a nested value the struct fields of another type, by name. Fields that both have must agree in
-// type, but for their own fields; the others are dropped, or NULL.
+// type, but for their own fields, or be untyped NULLs; the others are dropped, or NULL.
 func Reshape(value *plan.Expr, to types.Type) *plan.Expr {
-	if value.Type.Equal(to) {
+	switch {
+	case value.Type.Equal(to):
 		return value
+	case value.Type.Kind == types.KindNull:
+		return plan.Null(to)
 	}
 	kernel := func(call *fn.Call) error {
 		reshapeInto(call.Out, call.Args[0], value.Type)
@@ -117,10 +120,13 @@ func reshapeInto(out, src *vector.Vector, from types.Type) {
 	out.Children = make([]*vector.Vector, len(out.Type.Fields()))
 	for i, field := range out.Type.Fields() {
 		out.Children[i] = vector.New(field.Type, 0)
-		if at := types.FieldIndex(from.Fields(), field.Name); at >= 0 {
-			reshapeInto(out.Children[i], src.Children[at], from.Fields()[at].Type)
-		} else {
+		switch at := types.FieldIndex(from.Fields(), field.Name); {
+		case at < 0:
 			out.Children[i].AppendNulls(src.Len())
+		case from.Fields()[at].Type.Kind == types.KindNull:
+			out.Children[i].AppendNulls(src.Children[at].Len())
+		default:
+			reshapeInto(out.Children[i], src.Children[at], from.Fields()[at].Type)
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (b *Binder) Partition(table *catalog.Relation, partition []syntax.Partition
 func (b *Binder) Violations(table *catalog.Relation, condition string) (plan.Node, error) {
 	return guard(b, sqlerr.Span{}, func() plan.Node {
 		scan := b.Scan(table)
-		holds := b.convert(b.stored(condition, scan.Output), types.Boolean)
+		holds := b.convert(b.stored(table.Name, condition, scan.Output), types.Boolean)
 		return &plan.Filter{Input: scan, Condition: plan.Case(holds, plan.Bool(false), plan.Bool(true))}
 	})
 }
@@ -64,19 +64,19 @@ func (b *Binder) try(at sqlerr.Span, bind func()) error {
 }
 
 // CheckDefinition fails unless the defaults, generated columns and CHECK constraints of a table are valid.
-func (b *Binder) CheckDefinition(d *catalog.Definition) error {
+func (b *Binder) CheckDefinition(table catalog.Name, d *catalog.Definition) error {
 	return b.try(sqlerr.Span{}, func() {
 		row, _ := b.columnsFor(d.Fields())
 		for _, column := range d.Columns {
 			if column.Default != "" {
-				b.checkDefault(column)
+				b.checkDefault(table, column)
 			}
 			if column.Generated != "" {
-				b.checkGenerated(d, column, row)
+				b.checkGenerated(table, d, column, row)
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(d.Checks)) {
-			condition := b.stored(d.Checks[name], row)
+			condition := b.stored(table, d.Checks[name], row)
 			switch {
 			case condition.HasSubquery() || condition.IsVolatile():
 				fail(sqlerr.InvalidCheck.New(d.Checks[name], "it must be deterministic and hold no subquery"))
@@ -87,9 +87,9 @@ func (b *Binder) CheckDefinition(d *catalog.Definition) error {
 	})
 }
 
-func (b *Binder) checkDefault(column catalog.Column) {
+func (b *Binder) checkDefault(table catalog.Name, column catalog.Column) {
 	name := catalog.Quote(column.Name)
-	value, err := guard(b, sqlerr.Span{}, func() *plan.Expr { return b.stored(column.Default, nil) })
+	value, err := guard(b, sqlerr.Span{}, func() *plan.Expr { return b.stored(table, column.Default, nil) })
 	switch {
 	case column.Generated != "" || column.Identity != nil:
 		fail(sqlerr.DefaultOnGenerated.New(name))
@@ -108,8 +108,8 @@ func (b *Binder) checkDefault(column catalog.Column) {
 	}
 }
 
-func (b *Binder) checkGenerated(d *catalog.Definition, column catalog.Column, row []*plan.Column) {
-	value, reason := b.stored(column.Generated, row), ""
+func (b *Binder) checkGenerated(table catalog.Name, d *catalog.Definition, column catalog.Column, row []*plan.Column) {
+	value, reason := b.stored(table, column.Generated, row), ""
 	switch {
 	case value.HasSubquery() || value.IsVolatile():
 		reason = "it must be deterministic and hold no subquery"

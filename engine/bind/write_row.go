@@ -41,13 +41,19 @@ func (b *Binder) store(t *target, value *plan.Expr, field types.Field, match mat
 	return b.fitted(value, field)
 }
 
-// stored binds an expression of the table's definition over a row, which may be nil. It sees no variables.
-func (b *Binder) stored(text string, row []*plan.Column) *plan.Expr {
+// stored binds an expression of a table's definition over a row, which may be nil. It sees no variables, and
+// looks up functions in the table's schema.
+func (b *Binder) stored(table catalog.Name, text string, row []*plan.Column) (bound *plan.Expr) {
 	parsed := must(syntax.ParseExpression(&sqlerr.Source{Name: "table definition", Text: text}))
-	variables, parameters, inMacro := b.Variables, b.Parameters, b.inMacro
-	b.Variables, b.Parameters, b.inMacro = nil, nil, true
-	bound := b.expr(parsed, &scope{input: &relation{attributes: attributesOf(row)}})
-	b.Variables, b.Parameters, b.inMacro = variables, parameters, inMacro
+	origin, inMacro := &catalog.Origin{Place: table.Place}, b.inMacro
+	if table.IsTemporary() {
+		origin.Place = b.place()
+	}
+	b.inline(table, origin, sqlerr.RecursiveView, func() {
+		b.Variables, b.inMacro = nil, true
+		bound = b.expr(parsed, &scope{input: &relation{attributes: attributesOf(row)}})
+	})
+	b.inMacro = inMacro
 	return bound
 }
 
@@ -57,7 +63,7 @@ func (b *Binder) defaultOf(t *target, column catalog.Column) *plan.Expr {
 	case column.Identity != nil:
 		return t.counter(t.Index(column.Name)).call()
 	case column.Default != "":
-		return b.store(t, b.stored(column.Default, nil), column.Field, byPosition)
+		return b.store(t, b.stored(t.write.Target.Name, column.Default, nil), column.Field, byPosition)
 	}
 	return plan.Null(column.Type.Unbounded())
 }
@@ -126,7 +132,7 @@ func (b *Binder) row(t *target, values []*plan.Expr, old []*plan.Column) newRow 
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Checks)) {
-		if condition := b.stored(t.Checks[name], row.columns); row.changes(condition) {
+		if condition := b.stored(t.write.Target.Name, t.Checks[name], row.columns); row.changes(condition) {
 			row.Checks = append(row.Checks, b.require(condition, sqlerr.CheckViolated, name, t.Checks[name]))
 		}
 	}
@@ -136,7 +142,7 @@ func (b *Binder) row(t *target, values []*plan.Expr, old []*plan.Column) newRow 
 // generate computes a generated column, or checks the value that it was given.
 func (b *Binder) generate(t *target, row newRow, ordinal int, given bool) {
 	column := t.Columns[ordinal]
-	value := b.store(t, b.stored(column.Generated, row.columns), column.Field, byPosition)
+	value := b.store(t, b.stored(t.write.Target.Name, column.Generated, row.columns), column.Field, byPosition)
 	if given {
 		same := must(plan.Apply(b.Env, "<=>", plan.Ref(row.columns[ordinal]), value))
 		row.Checks = append(row.Checks, b.require(same, sqlerr.CheckViolated, "Generated Column", column.Name+" <=> "+column.Generated))

@@ -349,7 +349,7 @@ func (c *tableChange) changeRule(change syntax.ColumnChange, path []string) erro
 		return c.syncIdentity(at)
 	}
 	c.Columns[at].Default = catalog.TextOf(change.SetDefault)
-	return c.Binder.CheckDefinition(c.Definition)
+	return c.Binder.CheckDefinition(c.relation.Name, c.Definition)
 }
 
 // syncIdentity moves a counter past the values in its column, keeping it on its steps.

@@ -102,7 +102,7 @@ func (c *tableChange) addConstraint(constraint syntax.Constraint) error {
 	if err := c.Runner.addConstraint(c.Definition, constraint, c.relation.Name); err != nil || constraint.Kind != syntax.CheckConstraint {
 		return err
 	}
-	if err := c.Binder.CheckDefinition(c.Definition); err != nil {
+	if err := c.Binder.CheckDefinition(c.relation.Name, c.Definition); err != nil {
 		return err
 	}
 	condition := catalog.TextOf(constraint.Check)

@@ -192,7 +192,7 @@ func (r Runner) define(d *catalog.Definition, create *syntax.CreateTable, name c
 			}
 		}
 	}
-	return r.Binder.CheckDefinition(d)
+	return r.Binder.CheckDefinition(name, d)
 }
 
 func newColumn(d *catalog.Definition, written syntax.ColumnDef) (catalog.Column, error) {

@@ -73,3 +73,11 @@ SELECT operation FROM (DESCRIBE HISTORY park.growth LIMIT 5) ORDER BY version;
 --> DROP COLUMNS
 --> CHANGE COLUMN
 --> WRITE
+
+CREATE TABLE orchard (lines ARRAY<STRUCT<n: INT>>, notes MAP<STRING, STRUCT<seen: INT>>);
+INSERT INTO orchard VALUES (array(struct(1), NULL), map('k', struct(2))), (NULL, NULL);
+ALTER TABLE orchard ADD COLUMNS (lines.element.sort STRING, notes.value.author STRING FIRST);
+ALTER TABLE orchard ALTER COLUMN lines.element.n TYPE DECIMAL(12,1);
+SELECT * FROM orchard;
+--> [{1.0, null}, null] | {k -> {null, 2}}
+--> NULL | NULL

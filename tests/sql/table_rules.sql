@@ -128,3 +128,14 @@ CREATE TABLE spans (a INT DEFAULT (1 + 2) * 3, b INT GENERATED ALWAYS AS ((a + 1
 INSERT INTO spans VALUES (DEFAULT, DEFAULT);
 SELECT * FROM spans;
 --> 9 | 80
+
+-- A rule finds its functions in the table's schema.
+CREATE FUNCTION is_even(n INT) RETURN n % 2 = 0;
+CREATE TABLE evens (n INT, CONSTRAINT even CHECK (is_even(n)));
+CREATE SCHEMA elsewhere;
+USE elsewhere;
+INSERT INTO default.evens VALUES (2);
+--> 1 | 1
+
+INSERT INTO default.evens VALUES (3);
+--> error: 23001

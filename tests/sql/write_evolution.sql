@@ -52,3 +52,11 @@ INSERT WITH SCHEMA EVOLUTION INTO landing SELECT 1 AS n;
 SELECT * FROM landing;
 --> columns: n int
 --> 1
+
+-- Untyped NULLs take the type that is offered.
+CREATE TABLE vague AS SELECT 1 AS id, NULL AS n, array() AS list;
+INSERT WITH SCHEMA EVOLUTION INTO vague BY NAME SELECT 2 AS id, 5L AS n, array('a') AS list;
+SELECT * FROM vague ORDER BY id;
+--> columns: id int | n bigint | list array<string>
+--> 1 | NULL | []
+--> 2 | 5 | [a]
