@@ -18,7 +18,7 @@ import (
 var Functions = slices.Concat(concatFunctions, sliceFunctions, trimFunctions, padFunctions, caseFunctions, replaceFunctions)
 
 // Patterns are LIKE and the functions of regular expressions.
-var Patterns = slices.Concat(likeFunctions)
+var Patterns = slices.Concat(likeFunctions, regexpFunctions)
 
 // resolver is the type of [fn.Function.Resolve].
 type resolver = func(site *fn.Site) (fn.Overload, error)

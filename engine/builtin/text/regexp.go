@@ -1,0 +1,235 @@
+package text
+
+import (
+	"errors"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+	"lakescript/engine/javaregexp"
+	"lakescript/engine/sqlerr"
+)
+
+var regexpFunctions = []*fn.Function{
+	{
+		Name: "rlike", Aliases: []string{"regexp", "regexp_like"}, Params: []string{"str", "regexp"},
+		Doc:      "Tests whether any part of str matches a regular expression in Java's syntax. It can be written `str RLIKE regexp`.",
+		Examples: []fn.Example{{SQL: `'room 101' RLIKE r'\d{3}$'`, Want: "true"}, {SQL: "'a' RLIKE '('", Fails: sqlerr.InvalidRegexp}},
+		Resolve:  searching(types.Boolean, 0, stateless(testMatch)),
+	},
+	{
+		Name: "regexp_count", Params: []string{"str", "regexp"},
+		Doc:      "Returns the number of matches of a regular expression in str.",
+		Examples: []fn.Example{{SQL: `regexp_count('bookkeeper', r'(.)\1')`, Want: "3"}},
+		Resolve:  searching(types.Int, 0, stateless(countMatches)),
+	},
+	{
+		Name: "regexp_instr", Params: []string{"str", "regexp", "idx=0"},
+		Doc:      "Returns the position of the first match of a regular expression in str, or 0. The value of idx makes no difference.",
+		Examples: []fn.Example{{SQL: "regexp_instr('née 1990', '[0-9]')", Want: "5"}},
+		Resolve:  searching(types.Int, 1, stateless(locateMatch)),
+	},
+	{
+		Name: "regexp_substr", Params: []string{"str", "regexp"},
+		Doc:      "Returns the first match of a regular expression in str, or NULL if there is none or it is empty.",
+		Examples: []fn.Example{{SQL: `regexp_substr('3 for $12', r'(?<=\$)\d+')`, Want: "12"}},
+		Resolve:  searching(types.String, 0, stateless(firstMatch)),
+	},
+	{
+		Name: "regexp_extract", Params: []string{"str", "regexp", "idx=1"},
+		Doc: "Returns group idx of the first match of a regular expression in str, or an empty string. Group 0 is the whole match.",
+		Examples: []fn.Example{
+			{SQL: "regexp_extract('ann@example.org', '(.+)@(.+)', 2)", Want: "example.org"},
+			{SQL: "regexp_extract('ann', 'n+')", Fails: sqlerr.RegexGroupIndex},
+		},
+		Resolve: searching(types.String, 1, stateless(extractFirst)),
+	},
+	{
+		Name: "regexp_extract_all", Params: []string{"str", "regexp", "idx=1"},
+		Doc:      "Returns group idx of every match of a regular expression in str.",
+		Examples: []fn.Example{{SQL: `regexp_extract_all('x=1 y=22', r'=(\d+)')`, Want: "[1, 22]"}},
+		Resolve:  searching(types.Array(types.String), 1, stateless(extractAll)),
+	},
+	{
+		Name: "regexp_replace", Params: []string{"str", "regexp", "rep", "position=1"},
+		Doc: "Replaces every match of a regular expression in str, from a constant position on. " +
+			"In rep, `$1` and `${name}` stand for groups, and a backslash quotes the next character.",
+		Examples: []fn.Example{{SQL: `regexp_replace('Doe, Jane', r'(\w+), (\w+)', '$2 $1')`, Want: "Jane Doe"}},
+		Resolve:  resolveRegexpReplace,
+	},
+	{
+		Name: "split", Params: []string{"str", "regex", "limit=-1"},
+		Doc:      "Cuts str at the matches of a regular expression. A positive limit is the most parts to return; the last holds the rest.",
+		Examples: []fn.Example{{SQL: "split('a, b,c', ', *')", Want: "[a, b, c]"}, {SQL: "split('k=v=w', '=', 2)", Want: "[k, v=w]"}},
+		Resolve:  searching(types.Array(types.String), 1, stateless(split)),
+	},
+}
+
+// search writes the result of a row, whose first two arguments are the subject s and the pattern of re.
+type search = func(call *fn.Call, row int, s string, re *javaregexp.Regexp) error
+
+func stateless(f search) func() search { return func() search { return f } }
+
+// searching resolves a function of a subject, a pattern and some integers.
+func searching(result types.Type, integers int, newSearch func() search) resolver {
+	return searchingWith(of(types.String, types.String, types.Int)[:2+integers], result, newSearch)
+}
+
+func searchingWith(args []types.Type, result types.Type, newSearch func() search) resolver {
+	return func(site *fn.Site) (fn.Overload, error) {
+		name, ignoreCase := site.Name, collationOf(site) == types.UTF8Lcase
+		return keepingCollation(fn.Overload{Args: args, Result: result, NewKernel: func(env *fn.Env) fn.Kernel {
+			patterns, search := newPatternCache(name, ignoreCase), newSearch()
+			return func(call *fn.Call) error {
+				return call.EachRow(func(row int) error {
+					re, err := patterns.get(call.Args[1].Text(row))
+					if err == nil {
+						err = search(call, row, call.Args[0].Text(row), re)
+					}
+					if err == nil {
+						return env.Check()
+					}
+					if errors.Is(err, javaregexp.ErrTooCostly) {
+						return sqlerr.PatternTooCostly.New(patterns.source)
+					}
+					return err
+				})
+			}
+		}})(site)
+	}
+}
+
+// newPatternCache keeps some more patterns than the latest, for a join with a table of them.
+func newPatternCache(function string, ignoreCase bool) *memo[*javaregexp.Regexp] {
+	const capacity = 256
+	compiled := map[string]*javaregexp.Regexp{}
+	return &memo[*javaregexp.Regexp]{compile: func(pattern string) (*javaregexp.Regexp, error) {
+		if re := compiled[pattern]; re != nil {
+			return re, nil
+		}
+		re, err := javaregexp.Compile(pattern, ignoreCase)
+		switch {
+		case errors.Is(err, javaregexp.ErrUnsupported):
+			return nil, sqlerr.Unsupported.New(err)
+		case err != nil:
+			return nil, sqlerr.InvalidRegexp.New(pattern, function, err)
+		case len(compiled) == capacity:
+			clear(compiled)
+		}
+		compiled[pattern] = re
+		return re, nil
+	}}
+}
+
+func testMatch(call *fn.Call, row int, s string, re *javaregexp.Regexp) (err error) {
+	vector.Values[bool](call.Out)[row], err = re.Matches(s)
+	return err
+}
+
+func countMatches(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
+	count := &vector.Values[int32](call.Out)[row]
+	*count = 0
+	return re.Each(s, func(*javaregexp.Match) bool { *count++; return true })
+}
+
+func locateMatch(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
+	position := &vector.Values[int32](call.Out)[row]
+	*position = 0
+	return re.Each(s, func(m *javaregexp.Match) bool {
+		*position = int32(charCount(s[:m.Start()]) + 1)
+		return false
+	})
+}
+
+func firstMatch(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
+	found := ""
+	err := re.Each(s, func(m *javaregexp.Match) bool { found = m.Group(0); return false })
+	if call.Out.SetText(row, found); err == nil && found == "" {
+		return fn.ErrNull
+	}
+	return err
+}
+
+// eachGroup visits one group of each match. As in Spark, a wrong group is an error only if there is a match.
+func eachGroup(re *javaregexp.Regexp, s string, group int, visit func(text string) bool) error {
+	if group >= 0 && group <= re.Groups() {
+		return re.Each(s, func(m *javaregexp.Match) bool { return visit(m.Group(group)) })
+	}
+	found, err := re.Matches(s)
+	if found {
+		return sqlerr.RegexGroupIndex.New(re.Groups(), group)
+	}
+	return err
+}
+
+func extractFirst(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
+	return eachGroup(re, s, intAt(call.Args[2], row), func(text string) bool { call.Out.SetText(row, text); return false })
+}
+
+func extractAll(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
+	elements := call.Out.Children[0]
+	defer call.Out.CloseList(row, elements.Len())
+	return eachGroup(re, s, intAt(call.Args[2], row), func(text string) bool { elements.AppendText(text); return true })
+}
+
+func split(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
+	parts, limit := call.Out.Children[0], intAt(call.Args[2], row)
+	first, done := parts.Len(), 0
+	byCharacter := call.Args[1].Text(row) == ""
+	err := re.Each(s, func(m *javaregexp.Match) bool {
+		if parts.Len()-first == limit-1 || byCharacter && m.Start() == len(s) {
+			return false
+		}
+		if m.End() > 0 { // an empty match at the start cuts nothing off
+			parts.AppendText(s[done:m.Start()])
+			done = m.End()
+		}
+		return true
+	})
+	parts.AppendText(s[done:])
+	call.Out.CloseList(row, first)
+	return err
+}
+
+func resolveRegexpReplace(site *fn.Site) (fn.Overload, error) {
+	if position := site.Args[3]; position.Value == nil || position.Type.IsInteger() {
+		if at, ok, err := site.ConstantInt(3); err != nil {
+			return fn.Overload{}, err
+		} else if ok && at < 1 {
+			return fn.Overload{}, sqlerr.ValueOutOfRange.New("position", "(0, 2147483647]", at)
+		}
+	}
+	return searchingWith(of(types.String, types.String, types.String, types.Int), types.String, func() search {
+		return new(replacer).replace
+	})(site)
+}
+
+type replacer struct {
+	re           *javaregexp.Regexp
+	replacements memo[javaregexp.Replacement]
+	buffer       []byte
+}
+
+func (r *replacer) replace(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
+	if re != r.re {
+		r.re, r.replacements = re, memo[javaregexp.Replacement]{compile: re.ParseReplacement}
+	}
+	skipped := charOffset(s, intAt(call.Args[3], row)-1)
+	if skipped > 0 && skipped == len(s) {
+		call.Out.SetText(row, s)
+		return nil
+	}
+	replacement, invalid := r.replacements.get(call.Args[2].Text(row))
+	subject, dst, done, matched := s[skipped:], append(r.buffer[:0], s[:skipped]...), 0, false
+	err := re.Each(subject, func(m *javaregexp.Match) bool {
+		dst = append(grow(dst, m.Start()-done+len(r.replacements.source)), subject[done:m.Start()]...)
+		dst, done, matched = replacement.Append(dst, m), m.End(), true
+		return true
+	})
+	if matched && invalid != nil {
+		return sqlerr.InvalidRegexpReplace.New(r.replacements.source, invalid)
+	}
+	r.buffer = append(dst, subject[done:]...)
+	call.Out.SetBytes(row, r.buffer)
+	return err
+}

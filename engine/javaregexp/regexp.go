@@ -1,0 +1,161 @@
+// Package javaregexp matches regular expressions with the syntax and the meaning of java.util.regex.
+//
+// A pattern is first rewritten without flags, names or named classes. If Go's regexp/syntax can then
+// express it, its program runs as a DFA, in linear time and some ten times faster than package regexp
+// runs it. Look-around, back-references and possessive forms go to a backtracking engine with a time limit.
+package javaregexp
+
+import (
+	"errors"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+// Bounds of the search for one match by backtracking.
+const (
+	timeLimit  = 5 * time.Second
+	stackLimit = 1 << 23
+)
+
+// ErrTooCostly ends a search that backtracks for too long or too deep.
+var ErrTooCostly = errors.New("the search backtracks too much")
+
+// Regexp is a compiled expression with its buffers. It belongs to one goroutine.
+type Regexp struct {
+	groups []string
+	match  Match
+
+	automaton *automaton // nil if the pattern needs backtracking
+	plainOnly bool       // its anchors and word boundaries are Java's only in one line of ASCII
+
+	backtracker *regexp2.Regexp
+	runes       []rune
+	offsets     []int // of each rune, and of the end
+}
+
+// Compile translates a pattern. With ignoreCase, letters of all scripts match their other cases.
+func Compile(pattern string, ignoreCase bool) (*Regexp, error) {
+	flags := ""
+	if ignoreCase {
+		flags = "iu"
+	}
+	t, translated := translate(pattern, flags, false)
+	if t.err != nil {
+		return nil, t.err
+	}
+	backtracker, err := regexp2.Compile(translated, regexp2.OptionMaxBacktrackingStackSize(stackLimit))
+	if err != nil {
+		return nil, err
+	}
+	backtracker.MatchTimeout = timeLimit
+	re := &Regexp{groups: t.groups, backtracker: backtracker, plainOnly: t.anchored}
+	re.match.bounds = make([]int, 2*len(t.groups)+2)
+	if !t.backtracks {
+		_, translated = translate(pattern, flags, true)
+		re.automaton = newAutomaton(translated)
+	}
+	return re, nil
+}
+
+// Groups returns the number of capturing groups.
+func (re *Regexp) Groups() int { return len(re.groups) }
+
+// groupNumber returns 0 if no group has the name.
+func groupNumber(groups []string, name string) int {
+	if name == "" {
+		return 0
+	}
+	return slices.Index(groups, name) + 1
+}
+
+// Match is one match in a subject.
+type Match struct {
+	subject string
+	bounds  []int // the start and the end of each group, in bytes
+}
+
+// Start returns the offset of the match's first byte.
+func (m *Match) Start() int { return m.bounds[0] }
+
+// End returns the offset after the match's last byte.
+func (m *Match) End() int { return m.bounds[1] }
+
+// Group returns the text of a group, which is empty if it took no part. Group 0 is the whole match.
+func (m *Match) Group(i int) string {
+	if m.bounds[2*i] < 0 {
+		return ""
+	}
+	return m.subject[m.bounds[2*i]:m.bounds[2*i+1]]
+}
+
+func (re *Regexp) automatonServes(s string) bool {
+	if re.automaton == nil || re.automaton.isFull() {
+		return false
+	}
+	if re.plainOnly {
+		for i := range len(s) {
+			if int8(s[i]) <= '\r' && s[i] != '\t' {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Matches reports whether any part of s matches.
+func (re *Regexp) Matches(s string) (found bool, err error) {
+	if re.automatonServes(s) {
+		if found = re.automaton.search(s, 0, true) >= 0; !re.automaton.isFull() {
+			return found, nil
+		}
+	}
+	err = re.backtrack(s, 0, func(*Match) bool { found = true; return false })
+	return found, err
+}
+
+// Each visits the successive matches in s until visit returns false. A match is good only during its visit.
+func (re *Regexp) Each(s string, visit func(*Match) bool) error {
+	if !re.automatonServes(s) {
+		return re.backtrack(s, 0, visit)
+	}
+	re.match.subject = s
+	for at := 0; at <= len(s); {
+		end := re.automaton.search(s, at, false)
+		if re.automaton.isFull() {
+			return re.backtrack(s, at, visit)
+		}
+		if end < 0 {
+			break
+		}
+		if re.automaton.trace(&re.match, end); !visit(&re.match) {
+			break
+		}
+		if at = end; re.match.Start() == end {
+			_, width := utf8.DecodeRuneInString(s[at:])
+			at += max(width, 1)
+		}
+	}
+	return nil
+}
+
+func (re *Regexp) backtrack(s string, from int, visit func(*Match) bool) error {
+	re.match.subject, re.runes, re.offsets = s, re.runes[:0], re.offsets[:0]
+	for offset, r := range s {
+		re.runes, re.offsets = append(re.runes, r), append(re.offsets, offset)
+	}
+	re.offsets = append(re.offsets, len(s))
+	err := re.backtracker.FindRunesMatches(re.runes, utf8.RuneCountInString(s[:from]), func(found regexp2.MatchView) bool {
+		for group := range re.Groups() + 1 {
+			start, length, _ := found.GroupRange(group)
+			re.match.bounds[2*group], re.match.bounds[2*group+1] = re.offsets[start], re.offsets[start+length]
+		}
+		return visit(&re.match)
+	})
+	if err != nil {
+		return ErrTooCostly
+	}
+	return nil
+}
