@@ -58,6 +58,8 @@ func (b *Binder) call(c *syntax.Call, s *scope) *plan.Expr {
 	}
 	site := &fn.Site{Name: strings.ToLower(parts[len(parts)-1]), Env: b.Env}
 	switch {
+	case function.Refused:
+		must(function.Resolve(site))
 	case function.Kind == fn.Generator:
 		fail(sqlerr.MisplacedGenerator.New(site.Name))
 	case function.Kind != fn.Scalar && c.Over != nil:
@@ -69,6 +71,9 @@ func (b *Binder) call(c *syntax.Call, s *scope) *plan.Expr {
 	}
 	rejectModifiers(site.Name, c)
 	args := b.arguments(function, c, s)
+	if function.Name == "decode" && len(args) > 2 {
+		return b.decode(mapped(args, valueOf))
+	}
 	if function.Resolve == nil && function.Overloads == nil {
 		check(function.CheckArity(site.Name, len(args)))
 		return b.form(function, args, s)

@@ -28,6 +28,24 @@ func (b *Binder) form(function *fn.Function, args []argument, s *scope) *plan.Ex
 	return b.expand(function, values)
 }
 
+// decode binds decode(expr, search, result, ..., default), which is a CASE in which NULL equals NULL.
+func (b *Binder) decode(values []*plan.Expr) *plan.Expr {
+	return withArguments(nil, []string{"expr"}, values[:1], func(s *scope) *plan.Expr {
+		subject := b.definition("expr", s).value
+		var conditions, results []*plan.Expr
+		for pair := range slices.Chunk(values[1:], 2) {
+			if len(pair) == 2 {
+				conditions = append(conditions, b.apply("<=>", subject, pair[0]))
+			}
+			results = append(results, pair[len(pair)-1])
+		}
+		if len(results) == len(conditions) {
+			results = append(results, b.definition("CAST(NULL AS STRING)", s).value)
+		}
+		return b.choose("decode", conditions, results)
+	})
+}
+
 // expand binds the definition of a function that is declared in SQL.
 func (b *Binder) expand(function *fn.Function, values []*plan.Expr) *plan.Expr {
 	names := mapped(function.Parameters(), func(p fn.Param) string { return p.Name })

@@ -35,6 +35,8 @@ var Families = []Family{
 	// Text.
 	{"Strings", text.Functions},
 	{"Patterns", text.Patterns},
+	{"Encodings and URLs", text.Encodings},
+	{"Hashes and encryption", misc.Digests},
 	{"Miscellaneous", misc.Functions},
 
 	// Nested and semi-structured values.

@@ -49,6 +49,8 @@ type Function struct {
 	Doc        string
 	Examples   []Example
 	Volatility Volatility
+	// Refused says that Resolve fails whatever the arguments are, so they need not be bound.
+	Refused bool
 
 	Overloads []Overload
 	// Resolve makes the overload for arguments whose types or constant values decide the signature.

@@ -120,7 +120,7 @@ func resolveBinaryToChar(site *fn.Site) (fn.Overload, error) {
 	switch strings.ToLower(strings.TrimSpace(format)) {
 	case "hex":
 	case "base64":
-		write = appendBase64
+		write = AppendBase64
 	case "utf-8":
 		write = appendUTF8
 	default:
@@ -129,8 +129,8 @@ func resolveBinaryToChar(site *fn.Site) (fn.Overload, error) {
 	return withSetting(site, appending(fn.Binary, fn.String, write)), err
 }
 
-// appendBase64 breaks lines at 76 characters, as MIME does.
-func appendBase64(dst []byte, s string) ([]byte, error) {
+// AppendBase64 breaks lines at 76 characters, as MIME does.
+func AppendBase64(dst []byte, s string) ([]byte, error) {
 	const lineBytes = 57
 	for ; len(s) > lineBytes; s = s[lineBytes:] {
 		dst = append(base64.StdEncoding.AppendEncode(dst, vector.AsBytes(s[:lineBytes])), "\r\n"...)

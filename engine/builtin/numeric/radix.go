@@ -25,7 +25,7 @@ var radixFunctions = []*fn.Function{
 		Examples: []fn.Example{{SQL: "hex(250), hex('hi')", Want: "FA | 6869"}},
 	},
 	{
-		Name: "unhex", Params: oneValue, Overloads: []fn.Overload{appending(fn.String, fn.Binary, appendUnhex).NeverFails()},
+		Name: "unhex", Params: oneValue, Overloads: []fn.Overload{appending(fn.String, fn.Binary, AppendUnhex).NeverFails()},
 		Doc:      "Reads hexadecimal digits as a binary. Any other character gives NULL.",
 		Examples: []fn.Example{{SQL: "string(unhex('6869')), unhex('zz')", Want: "hi | NULL"}},
 	},
@@ -75,7 +75,8 @@ func digitValue(c byte) uint64 {
 	return math.MaxUint8
 }
 
-func appendUnhex(dst []byte, s string) ([]byte, error) {
+// AppendUnhex decodes hexadecimal digits, the first of an odd number standing alone. Other text gives [fn.ErrNull].
+func AppendUnhex(dst []byte, s string) ([]byte, error) {
 	if len(s)%2 == 1 {
 		first := digitValue(s[0])
 		if first >= 16 {

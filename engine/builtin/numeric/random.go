@@ -8,6 +8,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
+	"lakescript/engine/builtin/murmur"
 	"lakescript/engine/decimal"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
@@ -29,6 +30,11 @@ var randomFunctions = []*fn.Function{
 		Doc:      "Returns a random number from min up to max, which are constants and decide its type.",
 		Examples: []fn.Example{{SQL: "uniform(1, 100, 3), uniform(1.5, 20.25, 1)", Want: "26 | 13.43"}},
 	},
+	{
+		Name: "randstr", Params: []string{"length", "seed?"}, Volatility: fn.Volatile, Resolve: resolveRandstr,
+		Doc:      "Returns a random string of ASCII letters and digits, of a constant length.",
+		Examples: []fn.Example{{SQL: "randstr(8, 0)", Want: "ceV0PXaR"}},
+	},
 }
 
 // Random is Spark's generator, a xorshift of 64 bits (Marsaglia, 2003).
@@ -42,19 +48,8 @@ type Random struct {
 func NewRandom(seed int64) *Random {
 	const scalaArraySeed = 0x3c074a61
 	bigEndian := bits.ReverseBytes64(uint64(seed))
-	low := murmur3(bigEndian, scalaArraySeed)
-	return &Random{state: uint64(murmur3(bigEndian, low))<<32 | uint64(low)}
-}
-
-// murmur3 is the 32-bit MurmurHash3 of eight bytes.
-func murmur3(word uint64, h uint32) uint32 {
-	for _, block := range [...]uint32{uint32(word), uint32(word >> 32)} {
-		h = bits.RotateLeft32(h^bits.RotateLeft32(block*0xcc9e2d51, 15)*0x1b873593, 13)*5 + 0xe6546b64
-	}
-	h ^= 8
-	h = (h ^ h>>16) * 0x85ebca6b
-	h = (h ^ h>>13) * 0xc2b2ae35
-	return h ^ h>>16
+	low := murmur.Long(bigEndian, scalaArraySeed)
+	return &Random{state: uint64(murmur.Long(bigEndian, low))<<32 | uint64(low)}
 }
 
 // Bits returns the next n random bits.
@@ -161,4 +156,28 @@ func uniformKernel(random *Random, toResult *cast.Converter) fn.Kernel {
 		call.Out.Alias(converted)
 		return err
 	}
+}
+
+func resolveRandstr(site *fn.Site) (fn.Overload, error) {
+	const alphabet = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	length, _, err := site.ConstantInt(0)
+	if err != nil {
+		return fn.Overload{}, err
+	}
+	return seeded(site, 1, types.String, func(_ *fn.Env, random *Random) fn.Kernel {
+		var buffer []byte
+		return func(call *fn.Call) error {
+			if length < 0 || length > math.MaxInt32 {
+				return sqlerr.InvalidRandomLength.New(length)
+			}
+			for row := range call.Rows {
+				for i := range vector.Sized(&buffer, int(length)) {
+					drawn := int32(random.Bits(32)) % int32(len(alphabet))
+					buffer[i] = alphabet[max(drawn, -drawn)]
+				}
+				call.Out.SetBytes(row, buffer)
+			}
+			return nil
+		}
+	})
 }

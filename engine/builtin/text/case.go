@@ -91,14 +91,19 @@ func changingCase(newMapper func() *caseMapper) fn.Overload {
 }
 
 func newInitcap(*fn.Env) appender {
-	lower := newLower()
+	lower, title := newLower(), cases.Title(language.Und)
 	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
 		previous := ' '
 		for _, r := range lower.apply(args[0].Text(row)) {
-			if previous == ' ' {
-				r = unicode.ToTitle(r)
+			switch {
+			case previous != ' ':
+				dst = utf8.AppendRune(dst, r)
+			case r < utf8.RuneSelf:
+				dst = append(dst, byte(unicode.ToUpper(r)))
+			default:
+				dst = append(dst, title.String(string(r))...)
 			}
-			dst, previous = utf8.AppendRune(dst, r), r
+			previous = r
 		}
 		return dst, nil
 	}

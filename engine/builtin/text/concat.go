@@ -6,6 +6,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
 )
 
 var concatFunctions = []*fn.Function{
@@ -28,13 +29,20 @@ var concatFunctions = []*fn.Function{
 		},
 		Resolve: resolveConcatWS,
 	},
+	{
+		Name: "elt", Params: []string{"n", "input", "inputs..."},
+		Doc:      "Returns the nth of the inputs, as a string unless all are binaries.",
+		Examples: []fn.Example{{SQL: "elt(2, 'low', 'high')", Want: "high"}, {SQL: "elt(3, 'low', 'high')", Fails: sqlerr.InvalidArrayIndex}},
+		Resolve:  resolveElt,
+	},
 }
-
-var resolveConcatText = bytewise(1<<30, overloads(concatText(types.Binary)), keepingCollation(concatText(types.String)))
 
 func resolveConcat(site *fn.Site) (fn.Overload, error) {
 	if !slices.ContainsFunc(site.Args, func(arg fn.Arg) bool { return arg.Type.Kind == types.KindArray }) {
-		return resolveConcatText(site)
+		return keepingCollation(concatText(textType(site.Args)))(site)
+	}
+	if slices.ContainsFunc(site.Args, func(arg fn.Arg) bool { return arg.Type.Kind != types.KindArray }) {
+		return fn.Overload{}, sqlerr.DifferentTypes.New(site.Name, "arrays and other values")
 	}
 	common, err := site.Common(site.Types()...)
 	return fn.Overload{Args: of(common), Variadic: true, Result: common, NewKernel: fn.Stateless(concatArrays), Infallible: true}, err
@@ -95,4 +103,22 @@ func appendSeparated(dst []byte, args []*vector.Vector, row int) ([]byte, error)
 		}
 	}
 	return dst, nil
+}
+
+func resolveElt(site *fn.Site) (fn.Overload, error) {
+	t := textType(site.Args[1:])
+	o := appending(of(types.Int, t), t, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		switch n := intAt(args[0], row); {
+		case args[0].IsNull(row):
+			return dst, fn.ErrNull
+		case n < 1 || n >= len(args):
+			return dst, sqlerr.InvalidArrayIndex.New(n, len(args)-1)
+		case args[n].IsNull(row):
+			return dst, fn.ErrNull
+		default:
+			return append(dst, args[n].Text(row)...), nil
+		}
+	})
+	o.Variadic, o.SeesNulls = true, true
+	return keepingCollation(o)(site)
 }

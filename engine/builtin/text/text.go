@@ -15,7 +15,11 @@ import (
 )
 
 // Functions are the functions that measure, cut, join and search text.
-var Functions = slices.Concat(concatFunctions, sliceFunctions, trimFunctions, padFunctions, caseFunctions, replaceFunctions)
+var Functions = slices.Concat(concatFunctions, sliceFunctions, trimFunctions, padFunctions, caseFunctions, replaceFunctions,
+	searchFunctions, wordFunctions, printfFunctions, collationFunctions)
+
+// Encodings are the functions that turn text into bytes and back, and those of URLs.
+var Encodings = slices.Concat(charsetFunctions, binaryFunctions, urlFunctions)
 
 // Patterns are LIKE and the functions of regular expressions.
 var Patterns = slices.Concat(likeFunctions, regexpFunctions)
@@ -63,15 +67,12 @@ func withCollation(t types.Type, collation types.Collation) types.Type {
 	})
 }
 
-// bytewise takes the overloads for binaries if the first count arguments are all BINARY.
-func bytewise(count int, binaries []fn.Overload, otherwise resolver) resolver {
-	return func(site *fn.Site) (fn.Overload, error) {
-		leading := site.Args[:min(count, len(site.Args))]
-		if len(leading) == 0 || slices.ContainsFunc(leading, func(arg fn.Arg) bool { return arg.Type.Kind != types.KindBinary }) {
-			return otherwise(site)
-		}
-		return site.Choose(binaries...)
+// textType is BINARY if all of some arguments are, and otherwise STRING.
+func textType(args []fn.Arg) types.Type {
+	if len(args) == 0 || slices.ContainsFunc(args, func(arg fn.Arg) bool { return arg.Type.Kind != types.KindBinary }) {
+		return types.String
 	}
+	return types.Binary
 }
 
 // appender appends the result of a row to dst.
@@ -103,11 +104,11 @@ func appending(args []types.Type, result types.Type, appendRow appender) fn.Over
 	return building(args, result, func(*fn.Env) appender { return appendRow })
 }
 
-// mapping lifts a function that appends the image of a string and cannot fail.
-func mapping(from, to types.Type, appendImage func(dst []byte, s string) []byte) fn.Overload {
+// mapping lifts a function that appends the image of one string.
+func mapping(from, to types.Type, appendImage func(dst []byte, s string) ([]byte, error)) fn.Overload {
 	return appending(of(from), to, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-		return appendImage(dst, args[0].Text(row)), nil
-	}).NeverFails()
+		return appendImage(dst, args[0].Text(row))
+	})
 }
 
 func of(args ...types.Type) []types.Type { return args }

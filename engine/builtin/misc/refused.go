@@ -1,0 +1,26 @@
+package misc
+
+import (
+	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
+)
+
+var refusedFunctions = []*fn.Function{
+	refused("a Java virtual machine", "reflect", "java_method", "try_reflect"),
+	refused("a model served by Databricks", "ai_query", "ai_analyze_sentiment", "ai_classify", "ai_extract", "ai_fix_grammar", "ai_gen",
+		"ai_generate_text", "ai_mask", "ai_parse_document", "ai_similarity", "ai_summarize", "ai_translate"),
+	refused("a Databricks workspace", "secret", "try_secret", "is_member", "is_account_group_member", "current_metastore",
+		"current_recipient", "current_version", "http_request"),
+}
+
+// refused declares functions that need what Lakescript lacks, so that a call is not mistaken for a misspelling.
+func refused(need, name string, aliases ...string) *fn.Function {
+	return &fn.Function{
+		Name: name, Aliases: aliases, Params: []string{"args..."}, Refused: true,
+		Doc:      "Not supported: these functions need " + need + ".",
+		Examples: []fn.Example{{SQL: name + "('x')", Fails: sqlerr.Unsupported}},
+		Resolve: func(site *fn.Site) (fn.Overload, error) {
+			return fn.Overload{}, sqlerr.Unsupported.New("the function `" + site.Name + "`, which needs " + need)
+		},
+	}
+}
