@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -22,6 +23,8 @@ func (b *Binder) form(function *fn.Function, args []argument, s *scope) *plan.Ex
 			values[0] = b.convert(values[0], types.Boolean)
 		}
 		return b.choose(function.Name, values[:1], values[1:])
+	case "nanvl":
+		return b.nanvl(args)
 	case "grouping", "grouping_id":
 		return b.grouping(function.Name, values, s)
 	}
@@ -43,6 +46,17 @@ func (b *Binder) decode(values []*plan.Expr) *plan.Expr {
 			results = append(results, b.definition("CAST(NULL AS STRING)", s).value)
 		}
 		return b.choose("decode", conditions, results)
+	})
+}
+
+func (b *Binder) nanvl(args []argument) *plan.Expr {
+	site, t := fn.Site{Name: "nanvl", Args: mapped(args, describe)}, types.Double
+	if common, _ := fn.CommonType(site.Types()...); common.Kind == types.KindFloat {
+		t = common
+	}
+	check(cmp.Or(site.Expect(0, t), site.Expect(1, t)))
+	return once(argument{value: b.convert(args[0].value, t)}, func(arg argument) *plan.Expr {
+		return plan.Case(b.operator("isnan", arg), b.convert(args[1].value, t), arg.value)
 	})
 }
 

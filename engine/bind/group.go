@@ -95,6 +95,9 @@ func (b *Binder) groupKey(e syntax.Expr, s *scope) *plan.Expr {
 	}
 	it := q.items[position-1]
 	key := q.inlined(it.current())
+	if q.dependsOn(key, fromWindow) {
+		fail(sqlerr.MisplacedExpression.New(it.at.Text()))
+	}
 	if q.readsOwn(key) {
 		fail(sqlerr.GroupPositionAggregate.New(position, it.at.Text()))
 	}

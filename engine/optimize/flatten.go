@@ -20,7 +20,8 @@ type flattener struct {
 func (u *unnesting) newFlattener(query plan.Node) *flattener {
 	outer := setOf(u.input.Columns()).among(plan.Outer(query))
 	f := &flattener{unnesting: u, outer: outer, isUsed: setOf(outer)}
-	if len(outer) == 0 || plan.AnyExpr(query, (*plan.Expr).IsVolatile) || !f.can(query) {
+	cannotJoinOn := func(column *plan.Column) bool { return !column.Type.IsOrderable() }
+	if len(outer) == 0 || slices.ContainsFunc(outer, cannotJoinOn) || plan.AnyExpr(query, (*plan.Expr).IsVolatile) || !f.can(query) {
 		return nil
 	}
 	return f

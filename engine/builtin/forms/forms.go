@@ -51,6 +51,14 @@ var Functions = []*fn.Function{
 		Examples: []fn.Example{{SQL: "zeroifnull(NULL)", Want: "0"}, {SQL: "zeroifnull(-6)", Want: "-6"}},
 	},
 	{
+		Name: "nanvl", Params: []string{"expr", "replacement"},
+		Doc: "Returns expr unless it is NaN. Only then is replacement evaluated and returned.",
+		Examples: []fn.Example{
+			{SQL: "nanvl(sqrt(-1), 0), nanvl(2, 1 / 0), nanvl(NULL, 3)", Want: "0.0 | 2.0 | NULL"},
+			{SQL: "nanvl(1, true)", Fails: sqlerr.UnexpectedInputType},
+		},
+	},
+	{
 		Name: "between", Params: []string{"input", "lower", "upper"}, Expands: "input BETWEEN lower AND upper",
 		Doc:      "Returns whether input is at least lower and at most upper.",
 		Examples: []fn.Example{{SQL: "between(5, 1, 5)", Want: "true"}},

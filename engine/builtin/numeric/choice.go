@@ -28,11 +28,6 @@ var choiceFunctions = []*fn.Function{
 		Doc:      "Tests whether a number is NaN. NULL gives false.",
 		Examples: []fn.Example{{SQL: "isnan(sqrt(-1)), isnan(NULL)", Want: "true | false"}},
 	},
-	{
-		Name: "nanvl", Params: []string{"expr", "replacement"}, Resolve: resolveNanvl,
-		Doc:      "Returns replacement if expr is NaN, and otherwise expr.",
-		Examples: []fn.Example{{SQL: "nanvl(sqrt(-1), 0), nanvl(2, NULL)", Want: "0.0 | 2.0"}},
-	},
 }
 
 // extreme is the order that a better value has to the best so far.
@@ -121,28 +116,4 @@ var isNaN = fn.Overload{
 		}
 		return nil
 	}),
-}
-
-func resolveNanvl(site *fn.Site) (fn.Overload, error) {
-	if common, _ := fn.CommonType(site.Types()...); common.Kind == types.KindFloat {
-		return replaceNaN(fn.Float), nil
-	}
-	return site.Choose(replaceNaN(fn.Double))
-}
-
-func replaceNaN[T float32 | float64](of fn.Of[T]) fn.Overload {
-	return fn.Overload{
-		Args: []types.Type{of.Type, of.Type}, Result: of.Type, SeesNulls: true, Infallible: true,
-		NewKernel: fn.Stateless(func(call *fn.Call) error {
-			in, out := call.Args[0], vector.Values[T](call.Out)
-			xs, mask := vector.Values[T](in), in.Mask()
-			call.Out.InheritNulls(in)
-			for row := range out {
-				if out[row] = xs[row&mask]; math.IsNaN(float64(out[row])) && !in.IsNull(row) {
-					call.Out.Set(row, call.Args[1], row)
-				}
-			}
-			return nil
-		}),
-	}
 }
