@@ -32,6 +32,8 @@ func (b *Binder) aggregate(function *fn.Function, site *fn.Site, c *syntax.Call,
 		fail(sqlerr.InvalidWhere.New(b.at.Text()))
 	case owner.clause == inGroupBy:
 		fail(sqlerr.GroupByAggregate.New(b.at.Text()))
+	case owner.clause == inQualify && !owner.inWindow:
+		fail(sqlerr.AggregateInQualify.New(b.at.Text()))
 	case q == nil, owner.clause == inOrderBy && !q.isGrouped():
 		fail(sqlerr.MisplacedExpression.New(b.at.Text()))
 	}

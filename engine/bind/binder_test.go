@@ -44,6 +44,7 @@ func TestDependencies(t *testing.T) {
 		{sql: "SELECT id FROM range(9) LIMIT n + n", folded: []string{"n"}},
 		{sql: "SELECT IDENTIFIER(row.name) + n FROM range(9)", folded: []string{"row.name"}},
 		{sql: "SELECT date_part(unit, DATE '2024-01-01')", folded: []string{"unit"}},
+		{sql: "SELECT round(length(unit), n)", folded: []string{"n"}},
 		{sql: "SELECT current_date"},
 		{sql: "SELECT DATE 'today'", singleUse: true},
 		{sql: "SELECT 1 LIMIT year(current_date)", singleUse: true},

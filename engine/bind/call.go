@@ -231,17 +231,7 @@ func (b *Binder) invoke(function *fn.Function, site *fn.Site, args []argument) *
 		}
 	}
 	site.Args = mapped(args, describe)
-	overload, err := function.Bind(site)
-	if err != nil && needsConstant(err) {
-		// Variables are folded only on demand, since the plan then has to be made anew when they change.
-		for i, arg := range args {
-			if arg.value.Op != plan.OpLambda && isConstant(arg.value) {
-				site.Args[i].Value = b.fold(arg.value)
-			}
-		}
-		overload, err = function.Bind(site)
-	}
-	check(err)
+	overload := b.overload(function, site, args)
 	for i, arg := range args {
 		values[i] = b.convert(arg.value, overload.Args[i])
 	}
@@ -250,9 +240,18 @@ func (b *Binder) invoke(function *fn.Function, site *fn.Site, args []argument) *
 	return call
 }
 
-func needsConstant(err error) bool {
-	name := sqlerr.From(err).Class.Name
-	return strings.Contains(name, "NON_FOLDABLE") || strings.Contains(name, "FOLDABLE_STRING") || strings.Contains(name, "NON_STRING_LITERAL")
+// overload asks the function for its code. While it declines, it is told the present value of one
+// more constant, from the last argument on: a variable is folded only if it must be, since the plan is
+// made anew whenever it changes.
+func (b *Binder) overload(function *fn.Function, site *fn.Site, args []argument) fn.Overload {
+	overload, err := function.Bind(site)
+	for i := len(args) - 1; i >= 0 && err != nil; i-- {
+		if value := args[i].value; value.Op != plan.OpLambda && isConstant(value) && value.Any(changesBetweenRuns) {
+			site.Args[i].Value = b.fold(value)
+			overload, err = function.Bind(site)
+		}
+	}
+	return must(overload, err)
 }
 
 func isComparison(name string) bool {

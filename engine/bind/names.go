@@ -134,7 +134,7 @@ func (s *scope) candidates() []string {
 }
 
 // unresolved is the error for a name that is none of the candidates.
-func unresolved(parts, candidates []string) error {
+func unresolved(parts, candidates []string) *sqlerr.Error {
 	if len(parts) == 1 && strings.EqualFold(parts[0], "DEFAULT") {
 		return sqlerr.MisplacedDefault.New()
 	}

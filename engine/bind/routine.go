@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin"
 	"lakescript/engine/catalog"
 	"lakescript/engine/plan"
@@ -44,9 +45,22 @@ func (b *Binder) inline(name catalog.Name, origin *catalog.Origin, cycle *sqlerr
 	b.Parameters = origin
 	if b.inlining = (&inlining{b.inlining, name, origin.Place, cycle}); b.inPermanent() {
 		b.Variables = nil
+	} else if b.Variables != nil {
+		b.Variables = sessionVariables{b.Variables}
 	}
 	bind()
 	b.Context, b.inlining = context, b.inlining.outer
+}
+
+// sessionVariables hides the local variables of a script from the definitions that it uses.
+type sessionVariables struct{ all Variables }
+
+func (v sessionVariables) Variable(parts []string) *vector.Vector {
+	last, session := len(parts)-1, attribute{qualifier: []string{catalog.SystemCatalog, catalog.SessionSchema}}
+	if !session.hasQualifier(parts[:last]) {
+		return nil
+	}
+	return v.all.Variable(append(session.qualifier, parts[last]))
 }
 
 // routine finds a SQL function.

@@ -190,6 +190,7 @@ type scope struct {
 	block       *block // the SELECT being bound; nil in other places
 	clause      clause
 	inAggregate bool
+	inWindow    bool
 }
 
 // local is a parameter of a lambda or of an inlined function.

@@ -193,7 +193,9 @@ func (q *block) distinct(order []plan.SortKey) {
 
 // notSelected is the error for a column that a late clause reads, but that did not get that far.
 func (q *block) notSelected(column *plan.Column) error {
-	return unresolved([]string{q.nameOf(column)}, mapped(q.items, func(it *item) string { return it.name }))
+	name := q.nameOf(column)
+	err := unresolved([]string{name}, mapped(q.items, func(it *item) string { return it.name }))
+	return err.Hint("%s is gone after GROUP BY or DISTINCT. Select it, group by it or aggregate it.", catalog.Quote(name))
 }
 
 // nameOf returns the name under which the block knows a column.

@@ -26,7 +26,7 @@ func (b *Binder) star(e *syntax.Star, s *scope) []*item {
 		parts := b.nameIn(name, s)
 		found, fields := expanded.find(parts)
 		if found == nil {
-			fail(sqlerr.Locate(unresolved(parts, expanded.names()), name.At))
+			fail(unresolved(parts, expanded.names()).At(name.At))
 		}
 		return positions[found.column], fields
 	}

@@ -22,7 +22,8 @@ func (b *Binder) windowCall(function *fn.Function, site *fn.Site, c *syntax.Call
 	case c.Distinct:
 		fail(sqlerr.DistinctWindow.New(b.at.Text()))
 	}
-	q := s.block
+	q, inner := s.block, *s
+	inner.inWindow, s = true, &inner
 	over := q.resolveWindow(c.Over)
 	checkWindow(function, site.Name, c, over)
 	call, filter := b.aggregateCall(function, site, c, s)

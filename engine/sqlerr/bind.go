@@ -61,6 +61,7 @@ var (
 	InvalidWhere          = define("INVALID_WHERE_CONDITION", "42903", "WHERE cannot hold the aggregate or window function <expressionList>. Use HAVING or QUALIFY.")
 	MisplacedExpression   = define("UNSUPPORTED_EXPR_FOR_OPERATOR", "42K0E", "The aggregate or window function <invalidExprSqls> cannot stand here.")
 	QualifyWithoutWindow  = define("QUALIFY_REQUIRES_WINDOW_FUNCTION", "42903", "QUALIFY needs a window function, in its condition or in the select list.")
+	AggregateInQualify    = define("QUALIFY_AGGREGATE_NOT_ALLOWED", "42903", "QUALIFY cannot hold the aggregate <aggregateExpr>. Use HAVING, or its alias in the select list.")
 	OrderPosition         = define("ORDER_BY_POS_OUT_OF_RANGE", "42805", "ORDER BY <index> is outside the select list, which has <size> columns.")
 	LimitNotConstant      = define("INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE", "42K0E", "The <name> must be a constant.")
 	LimitNotInteger       = define("INVALID_LIMIT_LIKE_EXPRESSION.DATA_TYPE", "42K0E", "The <name> must be an INT, but is <dataType>.")
