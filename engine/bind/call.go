@@ -117,38 +117,49 @@ func (b *Binder) positional(written []syntax.Expr, s *scope) []argument {
 // arguments binds the arguments of a built-in function in the order of its parameters, with their defaults.
 func (b *Binder) arguments(function *fn.Function, c *syntax.Call, s *scope) []argument {
 	if c.Operator && function.Name != "struct" { // an operator's operand is never a star
-		return b.withDefaults(function, mapped(c.Args, func(e syntax.Expr) argument { return b.argument(e, s) }), nil, s)
+		return b.withDefaults(function, mapped(c.Args, func(e syntax.Expr) argument { return b.argument(e, s) }))
 	}
-	return b.withDefaults(function, b.positional(c.Args, s), c.Named, s)
+	args := b.positional(c.Args, s)
+	if c.Named != nil {
+		args = b.withNamed(function, args, c.Named, s)
+	}
+	return b.withDefaults(function, args)
 }
 
-func (b *Binder) withDefaults(function *fn.Function, args []argument, named []syntax.NamedArg, s *scope) []argument {
-	if len(named) == 0 && len(args) >= len(function.Params) {
+// withDefaults appends the defaults of the parameters that a call leaves out.
+func (b *Binder) withDefaults(function *fn.Function, args []argument) []argument {
+	if len(args) >= len(function.Params) {
 		return args
 	}
+	for _, param := range function.Parameters()[len(args):] {
+		if param.Default == "" {
+			break
+		}
+		args = append(args, b.defaultArgument(param.Default))
+	}
+	return args
+}
+
+// withNamed puts named arguments in the order of the parameters, with defaults in the gaps.
+func (b *Binder) withNamed(function *fn.Function, args []argument, named []syntax.NamedArg, s *scope) []argument {
 	params := function.Parameters()
-	if len(named) > 0 && slices.ContainsFunc(params, func(p fn.Param) bool { return p.Repeated }) {
+	if slices.ContainsFunc(params, func(p fn.Param) bool { return p.Repeated }) {
 		fail(sqlerr.NoNamedArguments.New(function.Name))
 	}
 	args = b.placeNamed(function.Name, mapped(params, func(p fn.Param) string { return p.Name }), args, named, s)
-	given := 0
-	for i := range args {
-		if args[i].isMissing() && params[i].Default != "" {
-			args[i] = b.defaultArgument(params[i].Default)
-		}
-		if !args[i].isMissing() {
-			given = i + 1
-		}
+	for last := len(args) - 1; args[last].isMissing() && params[last].Optional; last-- {
+		args = args[:last]
 	}
 	for i, arg := range args {
-		if arg.isMissing() && (i < given || !params[i].Optional) {
-			if len(named) == 0 {
-				check(function.CheckArity(function.Name, i))
-			}
+		switch {
+		case !arg.isMissing():
+		case params[i].Default == "":
 			fail(sqlerr.ArgumentMissing.New(function.Name, params[i].Name))
+		default:
+			args[i] = b.defaultArgument(params[i].Default)
 		}
 	}
-	return args[:given]
+	return args
 }
 
 func (arg argument) isMissing() bool { return arg.value == nil && arg.lambda == nil }
@@ -264,7 +275,7 @@ func (b *Binder) operator(name string, args ...argument) *plan.Expr {
 	if function == nil {
 		fail(sqlerr.UnresolvedRoutine.New(catalog.Quote(name)))
 	}
-	return b.invoke(function, &fn.Site{Name: name, Env: b.Env}, b.withDefaults(function, args, nil, nil))
+	return b.invoke(function, &fn.Site{Name: name, Env: b.Env}, b.withDefaults(function, args))
 }
 
 // apply is operator for values that are bound already.

@@ -25,6 +25,9 @@ func (b *Binder) table(e *syntax.Table, s *scope) *relation {
 		}
 	}
 	found := must(b.findRelation(parts))
+	if e.Options != nil {
+		fail(sqlerr.Unsupported.New("options on a table or a view in FROM").At(e.Options[0].At))
+	}
 	if e.AsOf != nil {
 		return b.timeTravel(found, e.AsOf)
 	}
