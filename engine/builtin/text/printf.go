@@ -146,7 +146,7 @@ func (p *printer) appendRow(dst []byte, args []*vector.Vector, row int) ([]byte,
 		d := &directives[i]
 		dst = append(dst, d.text...)
 		start := len(dst)
-		if dst, err = p.convert(grow(dst, max(d.width, d.precision)), d, args, row); d.verb >= 'A' && d.verb <= 'Z' {
+		if dst, err = p.convert(grow(dst, max(d.width, d.precision, 0)), d, args, row); d.verb >= 'A' && d.verb <= 'Z' {
 			dst = append(dst[:start], p.upper.apply(vector.AsText(dst[start:]))...)
 		}
 		if missing := d.width - charCount(vector.AsText(dst[start:])); d.has('-') {
