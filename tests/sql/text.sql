@@ -87,7 +87,7 @@ FROM (SELECT id, s COLLATE UTF8_LCASE AS c FROM words) ORDER BY id;
 --> 6 | false | false | 0 | str.ße 東京😀 | straße 東京😀 | "" | false | false
 
 SELECT 'a' COLLATE nonsense;
---> error: 0A000 UNSUPPORTED_FEATURE Lakescript does not support the collation NO_SUCH_ORDER.
+--> error: 42704 COLLATION_INVALID_NAME There is no collation NONSENSE. Try UTF8_BINARY or UTF8_LCASE.
 
 -- Only the chosen result of decode is computed.
 SELECT id, decode(id - 1, 0, -1, 12 DIV (id - 1)), decode(s, NULL, 'none', '', 'empty') FROM words ORDER BY id;
@@ -99,7 +99,7 @@ SELECT id, decode(id - 1, 0, -1, 12 DIV (id - 1)), decode(s, NULL, 'none', '', '
 --> 6 | 2 | NULL
 
 SELECT printf('%.2f %e %g %g %,d %x %08.2f %(d %+d %c %#o %10.3s| %S %b %<s %.0f %.1f', 1.005D, 99999.999D, 0.00001234D, 0D, 1234567, -1, -3.14159D, -5, 5, 65, 8, 'abcdef', 'é', NULL, 0.5D, 0.004D);
---> error: XX000 INTERNAL_ERROR Lakescript hit a bug: cannot be negative
+--> "1.01 1.000000e+05 1.23400e-05 0.00000 1,234,567 ffffffff -0003.14 (5) +5 A 010        abc| É false null 1 0.0"
 
 SELECT hash(1Y, 1S), hash(1.5), hash(-0.0D), hash(1.5F), hash(true), hash(123456789012345678901.5), hash(-128.00000000000000000000), hash(DATE'2020-01-01'),
   hash(INTERVAL 1 DAY), hash(make_interval(1, 1, 1, 1, 1, 1, 1)), hash(TIME'01:02:03'), hash('abcdeé'), hash(NULL), hash(struct(1, array('a', NULL)));
