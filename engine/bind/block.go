@@ -120,11 +120,15 @@ func (q *block) alias(name string, in clause) *plan.Expr {
 // equal, so their text is what lets GROUP BY and ORDER BY repeat one.
 func (q *block) spelledAs(e syntax.Expr) *item {
 	for _, it := range q.items {
-		if it.written != nil && slices.Equal(strings.Fields(it.written.Span().Text()), strings.Fields(e.Span().Text())) {
+		if it.written != nil && isSpelledAlike(it.written, e) {
 			return it
 		}
 	}
 	return nil
+}
+
+func isSpelledAlike(a, b syntax.Expr) bool {
+	return slices.Equal(strings.Fields(a.Span().Text()), strings.Fields(b.Span().Text()))
 }
 
 // prefersAlias reports whether a name means an item of the select list even if the input has it too.

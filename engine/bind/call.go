@@ -51,6 +51,9 @@ func builtinFor(parts []string) *fn.Function {
 }
 
 func (b *Binder) call(c *syntax.Call, s *scope) *plan.Expr {
+	if column := s.timeWindowOf(c); column != nil {
+		return plan.Ref(column)
+	}
 	parts := b.nameIn(c.Name, s)
 	function := builtinFor(parts)
 	if function == nil {

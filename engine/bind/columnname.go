@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lakescript/arrowtable/types"
+	"lakescript/engine/builtin"
 	"lakescript/engine/builtin/cast"
 	"lakescript/engine/fn"
 	"lakescript/engine/plan"
@@ -37,16 +38,29 @@ func (b *Binder) givenName(e syntax.Expr, s *scope) string {
 
 // columnName returns the name that Spark gives to an item of a select list.
 func (b *Binder) columnName(e syntax.Expr, s *scope) string {
-	named := e
-	for converted, ok := named.(*syntax.Cast); ok; converted, ok = named.(*syntax.Cast) {
-		named = converted.Value
+	if column := s.timeWindowOf(e); column != nil {
+		return column.Name
 	}
+	named := uncast(e)
 	if name := b.givenName(named, s); name != "" && !isBareCall(named, s) {
 		return name
 	}
 	p := printer{binder: b, scope: s}
 	p.expr(e)
 	return p.String()
+}
+
+// uncast strips casts, including those that are written as a call, like int(x).
+func uncast(e syntax.Expr) syntax.Expr {
+	switch e := e.(type) {
+	case *syntax.Cast:
+		return uncast(e.Value)
+	case *syntax.Call:
+		if function := builtin.Lookup(e.Name.String()); function != nil && len(e.Args) == 1 && strings.HasPrefix(function.Expands, "CAST(") {
+			return uncast(e.Args[0])
+		}
+	}
+	return e
 }
 
 // isBareCall reports whether an expression is a function without parentheses, such as current_date.

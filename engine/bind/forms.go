@@ -23,6 +23,8 @@ func (b *Binder) form(function *fn.Function, args []argument, s *scope) *plan.Ex
 			values[0] = b.convert(values[0], types.Boolean)
 		}
 		return b.choose(function.Name, values[:1], values[1:])
+	case "session_window":
+		fail(sqlerr.Unsupported.New("session_window other than as one key of GROUP BY"))
 	case "nanvl":
 		return b.nanvl(args)
 	case "grouping", "grouping_id":

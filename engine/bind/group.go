@@ -18,6 +18,7 @@ type grouping struct {
 	sets       [][]int // positions in keys; nil without grouping sets
 	aggregates []aggregateUse
 	indicators []indicator
+	timeWindow timeWindow
 
 	restriction *plan.Expr // a filter for each aggregate that is bound now, in a PIVOT
 	// partsSurvive lets a name in HAVING mean a column that is only part of a key. partsRead says that one did.

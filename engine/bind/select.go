@@ -19,6 +19,9 @@ func (b *Binder) selectBlock(e *syntax.Select, query *syntax.Query, outer *scope
 	if e.Where != nil {
 		q.filter(b.condition(e.Where, s.in(inWhere), sqlerr.FilterNotBoolean))
 	}
+	if e.GroupBy != nil {
+		b.addTimeWindow(e.GroupBy.Exprs, s.in(inGroupBy))
+	}
 	for i, written := range e.Items {
 		if it := q.pipeItem(e, i); it != nil {
 			q.add(it)
@@ -77,7 +80,7 @@ func (b *Binder) itemsOf(e syntax.Expr, s *scope) []*item {
 	if star, ok := e.(*syntax.Star); ok && names == nil {
 		return b.star(star, s)
 	}
-	if call, ok := e.(*syntax.Call); ok && b.isGenerator(call, s) {
+	if call, ok := e.(*syntax.Call); ok && b.isGenerator(call, s) && s.timeWindowOf(call) == nil {
 		return b.generatedItems(call, names, s)
 	}
 	value := b.expr(e, s)

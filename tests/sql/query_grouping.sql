@@ -94,6 +94,16 @@ SELECT team, count(*) FROM staff WHERE team = 'lab' GROUP BY GROUPING SETS ((tea
 SELECT grouping(boss) FROM staff GROUP BY ROLLUP (team);
 --> error: 42803 GROUPING_COLUMN_MISMATCH The argument of grouping(boss) is not in GROUP BY.
 
+-- Spans of time.
+SELECT window(timestamp_seconds(pay), '1 minute'), window.start, count(*) FROM staff GROUP BY window(timestamp_seconds(pay), '1 minute');
+--> {1970-01-01 00:02:00, 1970-01-01 00:03:00} | 1970-01-01 00:02:00 | 1
+--> {1970-01-01 00:01:00, 1970-01-01 00:02:00} | 1970-01-01 00:01:00 | 3
+
+SELECT team, session_window, count(*) FROM staff GROUP BY team, session_window(timestamp_seconds(pay), if(team = 'lab', '30 seconds', '29 seconds'));
+--> lab | {1970-01-01 00:01:30, 1970-01-01 00:02:30} | 2
+--> shop | {1970-01-01 00:01:00, 1970-01-01 00:01:29} | 1
+--> shop | {1970-01-01 00:01:30, 1970-01-01 00:01:59} | 1
+
 -- Ordering.
 SELECT name, -id AS id FROM staff ORDER BY id LIMIT 2;
 --> Ed | -5

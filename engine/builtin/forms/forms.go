@@ -64,6 +64,15 @@ var Functions = []*fn.Function{
 		Examples: []fn.Example{{SQL: "between(5, 1, 5)", Want: "true"}},
 	},
 	{
+		Name: "session_window", Params: []string{"time", "gap"},
+		Doc: "As a key of GROUP BY, groups the rows that follow one another within gap, such as '5 minutes'. " +
+			"The column `session_window` has the fields start and end, which is gap after the last row.",
+		Examples: []fn.Example{{
+			SQL:  "session_window.end, count(*) FROM VALUES 0, 50, 200 AS t(s) GROUP BY session_window(timestamp_seconds(s), '1 minute') ORDER BY 1",
+			Want: "1970-01-01 00:01:50 | 2\n1970-01-01 00:04:20 | 1",
+		}},
+	},
+	{
 		Name: "grouping", Params: []string{"col"},
 		Doc: "Under ROLLUP, CUBE or GROUPING SETS, returns 1 in the rows that total over col, and 0 in those that are grouped by it.",
 		Examples: []fn.Example{
