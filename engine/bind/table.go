@@ -24,7 +24,11 @@ func (b *Binder) table(e *syntax.Table, s *scope) *relation {
 			return result
 		}
 	}
-	found := must(b.findRelation(parts))
+	found, err := b.findRelation(parts)
+	if err != nil && isFilePath(parts) {
+		return b.filePath(e, parts)
+	}
+	check(err)
 	if e.Options != nil {
 		fail(sqlerr.Unsupported.New("options on a table or a view in FROM").At(e.Options[0].At))
 	}

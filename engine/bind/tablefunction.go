@@ -17,6 +17,8 @@ func (b *Binder) tableFunction(c *syntax.Call, s *scope) *relation {
 	switch strings.ToLower(strings.Join(parts, ".")) {
 	case "range":
 		return b.rangeTable(c, s)
+	case "read_files":
+		return b.readFiles(c)
 	case "table_changes":
 		return b.tableChanges(c)
 	}

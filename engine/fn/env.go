@@ -13,6 +13,7 @@ type Env struct {
 	Zone            *time.Location
 	Catalog, Schema string
 	Clock           func() time.Time
+	Mounts          map[string]string // local folders, by the prefix of the paths that they stand for
 
 	now         atomic.Int64
 	interrupted atomic.Bool

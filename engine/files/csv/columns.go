@@ -1,0 +1,170 @@
+package csv
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/files/cells"
+	"lakescript/engine/sqlerr"
+)
+
+// column is one of the result.
+type column struct {
+	name     string
+	unnamed  bool
+	readings []cells.Reading
+	reading  int // no earlier one fits all the cells
+}
+
+func (c *column) chosen() *cells.Reading { return &c.readings[c.reading] }
+
+func raggedError(n, width int) error {
+	return fmt.Errorf("it has %d fields where the first line of the table has %d; give skipRows if there is a title, "+
+		"sep if the delimiter is another, or mode => 'PERMISSIVE' to pad and cut such rows", n, width)
+}
+
+// arrange finds the columns of all the files, and where each file has them.
+func (c *config) arrange(files []*file) (columns []column, err error) {
+	for _, field := range c.Schema {
+		if field.Name == "_corrupt_record" {
+			return nil, sqlerr.Unsupported.New("the column _corrupt_record")
+		}
+		columns = append(columns, column{name: field.Name})
+	}
+	for _, f := range files {
+		if f.width == 0 {
+			continue
+		}
+		named := c.named(f)
+		if c.Schema == nil && (c.Inferring || columns == nil) {
+			columns = append(columns, slices.DeleteFunc(slices.Clone(named), func(own column) bool { return find(columns, own.name) >= 0 })...)
+		}
+		if err := c.place(f, named, columns); err != nil {
+			return nil, err
+		}
+	}
+	if columns == nil {
+		return nil, sqlerr.FileSchemaUnknown.New(files[0].Name, "it is empty")
+	}
+	return columns, c.chooseReadings(files, columns)
+}
+
+func find(columns []column, name string) int {
+	return slices.IndexFunc(columns, func(c column) bool { return strings.EqualFold(c.name, name) })
+}
+
+// named returns the columns of one file. As in Spark, a missing or repeated name gets the column's position.
+func (c *config) named(f *file) []column {
+	columns, counts := make([]column, f.width), map[string]int{}
+	for i, name := range f.header.cells {
+		if c.asSaved {
+			name = strings.TrimSpace(name)
+		}
+		columns[i].name = name
+		counts[strings.ToLower(name)]++
+	}
+	for i := range columns {
+		switch own := &columns[i]; {
+		case !c.header || own.name == "":
+			own.name, own.unnamed = "_c"+strconv.Itoa(i), true
+		case counts[strings.ToLower(own.name)] > 1:
+			own.name += strconv.Itoa(i)
+		}
+	}
+	return columns
+}
+
+// place matches a file's cells to the columns: in read_files by name if it can, and else by position.
+func (c *config) place(f *file, named, columns []column) error {
+	lacking := slices.IndexFunc(columns, func(wanted column) bool { return find(named, wanted.name) < 0 })
+	if c.Inferring && (c.Schema == nil || c.header && lacking < 0) {
+		for _, own := range named {
+			f.columns = append(f.columns, find(columns, own.name))
+		}
+		return nil
+	}
+	for i, own := range named {
+		if at := find(columns, own.name); c.Inferring && c.header && at >= 0 && at != i {
+			return f.Malformed(f.header.start, "the header lacks the schema's column %s, and has %s in another place than the schema; "+
+				"give types by name with schemaHints", types.QuoteName(columns[lacking].name), types.QuoteName(own.name))
+		}
+	}
+	f.width = len(columns)
+	for i := range columns {
+		f.columns = append(f.columns, i)
+	}
+	return nil
+}
+
+// chooseReadings gives each column its readings, and starts it at the one that the first rows need.
+func (c *config) chooseReadings(files []*file, columns []column) (err error) {
+	first := files[max(0, slices.IndexFunc(files, func(f *file) bool { return len(f.sample) > 0 }))]
+	c.styles.MaybeComma = first.dialect.delimiter != ","
+	inferred, marks := cells.Strings(), map[byte]bool{}
+	if c.infer {
+		inferred = c.styles.Inferred()
+	}
+	for i := range columns {
+		column := &columns[i]
+		if t, given := c.Hint(column.name); given {
+			if column.readings, err = c.styles.As(t); err != nil {
+				return err
+			}
+			continue
+		}
+		column.readings = inferred
+		column.reading = c.firstFitting(inferred, c.sampled(first, slices.Index(first.columns, i)))
+		marks[column.chosen().Mark] = true
+	}
+	// One column that shows the decimal mark settles it for the others.
+	if c.styles.Regional && c.styles.Mark == 0 && marks['.'] != marks[','] {
+		if c.styles.Mark = '.'; marks[','] {
+			c.styles.Mark = ','
+		}
+		return c.chooseReadings(files, columns)
+	}
+	for _, hint := range c.Hints {
+		if find(columns, hint.Name) < 0 {
+			return sqlerr.FileOptionValue.New("schemaHints", "about columns that the files have", hint.Name)
+		}
+	}
+	return nil
+}
+
+// sampled returns one cell of the first records, leaving out those that the load might.
+func (c *config) sampled(f *file, cell int) (texts []string) {
+	for _, r := range f.sample {
+		if cell >= 0 && len(r.cells) == f.width && r.cells[cell] != c.null {
+			texts = append(texts, r.cells[cell])
+		}
+	}
+	return texts
+}
+
+func (c *config) firstFitting(readings []cells.Reading, texts []string) int {
+	converter := cells.NewConverter(c.Env, readings)
+	converter.Start(0, len(texts))
+	converter.Convert(cells.ColumnOf(texts), 0, len(texts))
+	return converter.Reading
+}
+
+// checkHeader fails if a line that was taken for the header only by default looks like the rows below it.
+func (c *config) checkHeader(f *file, columns []column) error {
+	typed := 0
+	for cell, i := range f.columns {
+		if column := columns[i]; column.chosen().Type.Kind != types.KindString && !column.unnamed {
+			fitting := c.firstFitting(column.readings[column.reading:], f.header.cells[cell:cell+1])
+			if len(column.readings) == 1 || column.readings[column.reading+fitting].Type.Kind == types.KindString {
+				return nil
+			}
+			typed++
+		}
+	}
+	if typed == 0 {
+		return nil
+	}
+	return f.Malformed(f.header.start, "it looks like data, not like the names of columns; give header => false, or header => true if it is the header")
+}

@@ -1,0 +1,201 @@
+// Package csv loads delimited text, on all cores and in one pass.
+//
+// A file is cut into blocks of about one row group. Each is split, converted and encoded on two guesses:
+// that it starts after a line end, and that its columns have the types of the file's first rows. Only a
+// block for which a guess turns out wrong, through a quoted line break or a wider value, is read again.
+package csv
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"lakescript/arrowtable"
+	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/files/input"
+)
+
+const (
+	blockRows    = arrowtable.GroupRows * 0.96 // leaves room for records shorter than the first
+	largestBlock = 16 << 20
+)
+
+// totalLabels start the row of sums under a report.
+var totalLabels = []string{"total", "totals", "total:", "grand total", "sum"}
+
+// Load reads CSV files.
+func Load(request input.Request) (input.Loaded, error) {
+	c := configure(request)
+	if err := c.Options.Done("CSV"); err != nil {
+		return input.Loaded{}, err
+	}
+	return c.load(func(file input.File) (*input.Text, error) { return input.OpenText(c.Env, file, c.charset) }, largestBlock)
+}
+
+func (c *config) load(open func(input.File) (*input.Text, error), blockBytes int64) (input.Loaded, error) {
+	files := make([]*file, len(c.Files))
+	err := parallel.For(len(files), func(i int) error {
+		text, err := open(c.Files[i])
+		if err == nil {
+			files[i], err = c.survey(text)
+		}
+		return err
+	})
+	if err != nil {
+		return input.Loaded{}, err
+	}
+	columns, err := c.arrange(files)
+	if err != nil {
+		return input.Loaded{}, err
+	}
+	l := &loader{config: c, files: files, columns: columns, workers: make([]*worker, parallel.Workers())}
+	for _, f := range files {
+		size := max(1, min(int64(f.recordBytes*blockRows), blockBytes))
+		for from := f.start; from < f.Len; from += size {
+			l.blocks = append(l.blocks, &block{file: f, from: from, limit: min(from+size, f.Len), exact: from == f.start})
+		}
+	}
+	if err := l.run(); err != nil {
+		return input.Loaded{}, err
+	}
+	return l.result(), nil
+}
+
+// loader reads the blocks of all files until they agree.
+type loader struct {
+	*config
+	files   []*file
+	columns []column
+	blocks  []*block
+	workers []*worker
+}
+
+func (l *loader) run() (err error) {
+	for pending := l.blocks; len(pending) > 0; {
+		if err := l.loadAll(pending); err != nil {
+			return err
+		}
+		if pending, err = l.misplaced(); err != nil {
+			return err
+		} else if len(pending) == 0 {
+			pending = l.tooNarrow()
+		}
+	}
+	return l.checkDoubts()
+}
+
+func (l *loader) loadAll(blocks []*block) error {
+	var next atomic.Int64
+	return parallel.Do(min(len(blocks), len(l.workers)), func(w int) error {
+		if l.workers[w] == nil {
+			l.workers[w] = newWorker(l.config, l.columns)
+		}
+		for i := int(next.Add(1)) - 1; i < len(blocks) && !l.Env.Interrupted(); i = int(next.Add(1)) - 1 {
+			blocks[i].err = l.workers[w].load(blocks[i])
+		}
+		return l.Env.Check()
+	})
+}
+
+// misplaced moves the blocks that do not start where the one before ends. A block's error counts
+// only once all before it are known to be right.
+func (l *loader) misplaced() (moved []*block, err error) {
+	for i, b := range l.blocks {
+		if i > 0 && l.blocks[i-1].file == b.file && l.blocks[i-1].err == nil && l.blocks[i-1].end != b.start {
+			b.from, b.exact = l.blocks[i-1].end, true
+			moved = append(moved, b)
+		} else if b.err != nil && len(moved) == 0 {
+			return nil, b.err
+		}
+	}
+	return moved, nil
+}
+
+// tooNarrow gives each column the last reading that a block needed, and returns the blocks that used another.
+func (l *loader) tooNarrow() (narrow []*block) {
+	for c := range l.columns {
+		column := &l.columns[c]
+		for _, b := range l.blocks {
+			column.reading = max(column.reading, b.parts[c].reading)
+		}
+	}
+	for _, b := range l.blocks {
+		for c, part := range b.parts {
+			if part.pages != nil && part.reading != l.columns[c].reading {
+				narrow = append(narrow, b)
+				break
+			}
+		}
+	}
+	return narrow
+}
+
+// firstValue returns the first cell of a column that is not NULL, and its block, or nil.
+func (l *loader) firstValue(c int) (cell, *block) {
+	for _, b := range l.blocks {
+		if b.parts[c].first.text != "" {
+			return b.parts[c].first, b
+		}
+	}
+	return cell{}, nil
+}
+
+// checkDoubts fails where a reading of the files would be a guess.
+func (l *loader) checkDoubts() error {
+	for c := range l.columns {
+		column := &l.columns[c]
+		switch first, b := l.firstValue(c); {
+		case b == nil:
+			column.reading = len(column.readings) - 1
+		case column.chosen().Doubt != "":
+			return b.file.Malformed(first.offset, "%s in column %s %s, or keep the text with schemaHints",
+				input.Excerpt(first.text), types.QuoteName(column.name), column.chosen().Doubt)
+		}
+	}
+	if !l.asSaved {
+		return nil
+	}
+	for _, f := range l.files {
+		if err := l.checkHeader(f, l.columns); err != nil {
+			return err
+		}
+	}
+	for i, b := range l.blocks {
+		isLast := i == len(l.blocks)-1 || l.blocks[i+1].file != b.file
+		if label := b.lastCell; isLast && slices.Contains(totalLabels, strings.ToLower(strings.TrimSpace(label.text))) {
+			return b.file.Malformed(label.offset, "the last row starts with %s and may be a sum of the others; remove it, "+
+				"or give header => true to read it as data", input.Excerpt(label.text))
+		}
+	}
+	return nil
+}
+
+func (l *loader) result() input.Loaded {
+	loaded := input.Loaded{Groups: make([][]*arrowtable.RowGroup, len(l.files))}
+	var kept []int
+	for c, column := range l.columns {
+		if _, b := l.firstValue(c); b != nil || !column.unnamed || !l.asSaved {
+			kept, loaded.Fields = append(kept, c), append(loaded.Fields, types.Field{Name: column.name, Type: column.chosen().Type})
+		}
+	}
+	file := 0
+	for _, b := range l.blocks {
+		for l.files[file] != b.file {
+			file++
+		}
+		for g, rows := range b.rows {
+			group := &arrowtable.RowGroup{Rows: rows}
+			for _, c := range kept {
+				if part := b.parts[c]; part.pages != nil && part.reading == l.columns[c].reading {
+					group.Pages = append(group.Pages, part.pages[g])
+				} else {
+					group.Pages = append(group.Pages, arrowtable.ConstantPage(vector.NewScalar(l.columns[c].chosen().Type)))
+				}
+			}
+			loaded.Groups[file] = append(loaded.Groups[file], group)
+		}
+	}
+	return loaded
+}

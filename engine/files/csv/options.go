@@ -1,0 +1,71 @@
+package csv
+
+import (
+	"strings"
+
+	"golang.org/x/text/encoding"
+
+	"lakescript/engine/files/cells"
+	"lakescript/engine/files/input"
+)
+
+// config is the options of a read.
+type config struct {
+	input.Request
+	dialect  dialect // without a delimiter if each file's is to be found
+	charset  encoding.Encoding
+	styles   cells.Styles
+	mode     input.Mode
+	null     string
+	skipRows int
+	header   bool
+	infer    bool
+	// asSaved takes the file for one that a person saved: it may have a title, blank rows and regional
+	// spellings. Whoever gives the option header or schema knows the file, and gets Databricks' reading.
+	asSaved bool
+}
+
+func configure(request input.Request) *config {
+	o, inferring := request.Options, request.Inferring
+	c := &config{
+		Request: request, charset: o.Encoding(), styles: cells.StylesOf(o), mode: request.Mode(),
+		null: o.Text("", "nullValue"), skipRows: o.Count("skipRows"),
+		header: o.Bool(inferring, "header"), infer: o.Bool(inferring, "inferColumnTypes", "inferSchema"),
+		asSaved: inferring && !o.Has("header", "schema"),
+	}
+	c.styles.Regional = c.asSaved
+	quote := character(o, "quote", `"`)
+	c.dialect = dialect{
+		delimiter: strings.NewReplacer(`\t`, "\t", `\\`, `\`, `\u0001`, "\x01").Replace(o.Text("", "sep", "delimiter")),
+		quote:     quote, escapes: [2]byte{character(o, "escape", `\`), quote}, comment: character(o, "comment", ""),
+		multiLine: o.Bool(inferring, "multiLine"), literalStrays: !inferring || c.mode == input.Permissive,
+		trimLeft: o.Bool(false, "ignoreLeadingWhiteSpace"), trimRight: o.Bool(false, "ignoreTrailingWhiteSpace"),
+	}
+	if inferring && !o.Has("escape") || c.dialect.escapes[0] == 0 {
+		c.dialect.escapes = [2]byte{quote, c.dialect.escapes[0]}
+	}
+	if d := c.dialect.delimiter; o.Has("sep", "delimiter") && (d == "" || strings.ContainsAny(d, "\r\n") || quote != 0 && strings.IndexByte(d, quote) >= 0) {
+		o.Reject("sep", "one or more characters other than the quote and line ends")
+	} else if d == "" && !inferring {
+		c.dialect.delimiter = ","
+	}
+	o.Bool(true, "mergeSchema")
+	o.Has("samplingRatio", "maxColumns", "maxCharsPerColumn") // every row counts, and there are no such limits
+	for _, fixed := range [][]string{
+		{"lineSep", "\n", "\r\n", "\r"}, {"emptyValue", ""}, {"enforceSchema", "true"}, {"preferDate", "true"},
+		{"nanValue", "NaN"}, {"positiveInf", "Inf"}, {"negativeInf", "-Inf"}, {"unescapedQuoteHandling", "STOP_AT_DELIMITER"},
+	} {
+		o.Only(fixed[0], fixed[1:]...)
+	}
+	return c
+}
+
+func character(o *input.Options, name, absent string) byte {
+	switch text := o.Text(absent, name); {
+	case len(text) > 1 || strings.ContainsAny(text, "\r\n"):
+		o.Reject(name, "one ASCII character, or empty")
+	case text != "":
+		return text[0]
+	}
+	return 0
+}

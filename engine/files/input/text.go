@@ -1,0 +1,213 @@
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
+)
+
+const bufferSize = 1 << 20
+
+var decompressors = map[string]func(io.Reader) (io.ReadCloser, error){
+	".gz": openGzip, ".gzip": openGzip, ".zst": openZstd, ".zstd": openZstd,
+}
+
+func openGzip(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
+
+func openZstd(r io.Reader) (io.ReadCloser, error) {
+	decoder, err := zstd.NewReader(r)
+	if err != nil {
+		return nil, err
+	}
+	return decoder.IOReadCloser(), nil
+}
+
+func lastExtension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// Extension returns the lower-case extension of a file, with its dot, leaving out that of its compression.
+func (f File) Extension() string {
+	if last := lastExtension(f.Path); decompressors[last] != nil {
+		return lastExtension(f.Path[:len(f.Path)-len(last)])
+	}
+	return lastExtension(f.Path)
+}
+
+// Encoding reads the option of that name. It returns nil for UTF-8.
+func (o *Options) Encoding() encoding.Encoding {
+	charset, err := htmlindex.Get(o.Text("UTF-8", "encoding", "charset"))
+	if err != nil {
+		o.Reject("encoding", "a character set such as UTF-8, UTF-16LE or windows-1252")
+	}
+	if charset == unicode.UTF8 {
+		return nil
+	}
+	return charset
+}
+
+// Text is the contents of a file in UTF-8, which goroutines may read side by side. It holds no file open.
+type Text struct {
+	File
+	Len     int64
+	decoded []byte // nil if the file is read as it is
+}
+
+// TextOf returns text that stands for a file.
+func TextOf(file File, contents []byte) *Text {
+	return &Text{File: file, Len: int64(len(contents)), decoded: append(contents, 0)[:len(contents)]}
+}
+
+// OpenText prepares a file for reading. One that is compressed, has a byte-order mark or is in
+// another character set than UTF-8, for which charset is nil, is decoded into memory.
+func OpenText(env *fn.Env, file File, charset encoding.Encoding) (*Text, error) {
+	handle, err := os.Open(file.Path)
+	if err != nil {
+		return nil, file.Failed(err)
+	}
+	defer func() { _ = handle.Close() }()
+	var stream io.Reader = handle
+	var first [1]byte
+	if decompress := decompressors[lastExtension(file.Path)]; decompress != nil {
+		plain, err := decompress(handle)
+		if err != nil {
+			return nil, file.Failed(err)
+		}
+		defer func() { _ = plain.Close() }()
+		stream = plain
+	} else if _, err := handle.ReadAt(first[:], 0); err == nil && first[0] < utf8.RuneSelf && charset == nil {
+		return &Text{File: file, Len: file.Size}, nil
+	}
+	if charset == nil {
+		charset = encoding.Nop // so that a bad byte is reported later, not replaced
+	}
+	contents, err := readAll(env, transform.NewReader(stream, unicode.BOMOverride(charset.NewDecoder())), file.Size)
+	return TextOf(file, contents), file.Failed(err)
+}
+
+// readAll is io.ReadAll within the memory limit, and can be interrupted.
+func readAll(env *fn.Env, r io.Reader, expected int64) ([]byte, error) {
+	contents := vector.Alloc[byte](int(expected) + 1)[:0]
+	for {
+		if len(contents) == cap(contents) {
+			contents = vector.Grown(contents, len(contents)+1)[:len(contents)]
+		}
+		n, err := r.Read(contents[len(contents):cap(contents)])
+		if contents = contents[:len(contents)+n]; errors.Is(err, io.EOF) {
+			return contents, nil
+		}
+		if err = errors.Join(err, env.Check()); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Slack is the room after the bytes that [Text.Read] returns, so that parsers can load whole words.
+const Slack = 64
+
+// Read copies up to n bytes from an offset to a buffer, which it grows as needed.
+func (t *Text) Read(buffer *[]byte, offset int64, n int) ([]byte, error) {
+	n = int(min(int64(n), t.Len-offset))
+	if cap(*buffer) < n+Slack {
+		*buffer = vector.Alloc[byte](n + n/8 + Slack)
+	}
+	data := (*buffer)[:n]
+	if t.decoded != nil {
+		copy(data, t.decoded[offset:])
+		return data, nil
+	}
+	handle, err := os.Open(t.Path)
+	if err != nil {
+		return nil, t.Failed(err)
+	}
+	_, err = handle.ReadAt(data, offset)
+	return data, t.Failed(errors.Join(err, handle.Close()))
+}
+
+// Fault is something wrong at a place in a text. Its line is counted only by [Explain], since many
+// workers may each find a fault, or one that turns out to be none.
+type Fault struct {
+	text   *Text
+	offset int64
+	reason string
+}
+
+func (f *Fault) Error() string { return f.reason }
+
+// Malformed returns a [Fault].
+func (t *Text) Malformed(offset int64, reason string, args ...any) error {
+	return &Fault{t, offset, fmt.Sprintf(reason, args...)}
+}
+
+// Explain turns a [Fault] into an error that names its file and line, and passes any other through.
+func Explain(err error) error {
+	fault, ok := errors.AsType[*Fault](err)
+	if !ok {
+		return err
+	}
+	var buffer []byte
+	feeds, returns := 0, 0
+	for at := int64(0); at < fault.offset; at += bufferSize {
+		data, err := fault.text.Read(&buffer, at, int(min(bufferSize, fault.offset-at)))
+		if err != nil {
+			return err
+		}
+		feeds, returns = feeds+bytes.Count(data, []byte{'\n'}), returns+bytes.Count(data, []byte{'\r'})
+	}
+	return sqlerr.FileRecord.New(fault.text.Name, 1+max(feeds, returns), fault.reason)
+}
+
+// Excerpt quotes a value for a message.
+func Excerpt(value string) string {
+	const most = 60
+	if len(value) > most {
+		value = strings.ToValidUTF8(value[:most], "") + "..."
+	}
+	return "'" + value + "'"
+}
+
+// CheckUTF8 fails unless data, which lies at an offset in the text, is valid UTF-8.
+func (t *Text) CheckUTF8(data []byte, offset int64) error {
+	if slices.Contains(data[:min(len(data), 2)], 0) && offset == 0 {
+		return t.Malformed(0, "it starts with a zero byte, as UTF-16 without a byte-order mark does; say so with encoding => 'UTF-16LE'")
+	}
+	if utf8.Valid(data) {
+		return nil
+	}
+	for at := 0; ; {
+		char, size := utf8.DecodeRune(data[at:])
+		if char == utf8.RuneError && size == 1 {
+			return t.Malformed(offset+int64(at), "the byte 0x%02X is not UTF-8; name the character set, as in encoding => 'windows-1252'", data[at])
+		}
+		at += size
+	}
+}
+
+// Misfit returns the [Fault] of a value that is not of the type that its column was given.
+func (t *Text) Misfit(offset int64, value, column string, wanted types.Type) error {
+	fix := "change the type"
+	switch wanted.Kind {
+	case types.KindDate:
+		fix = "give its pattern with dateFormat"
+	case types.KindTimestamp:
+		fix = "give its pattern with timestampFormat"
+	}
+	return t.Malformed(offset, "%s in column %s is no %s; %s, or read such values as NULL with mode => 'PERMISSIVE'",
+		Excerpt(value), types.QuoteName(column), wanted.SQL(), fix)
+}

@@ -1,0 +1,240 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"math"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/parquet-go/parquet-go/encoding"
+	"github.com/parquet-go/parquet-go/format"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/datetime"
+	"lakescript/engine/decimal"
+)
+
+// julianEpoch is the Julian day of 1970-01-01.
+const julianEpoch = 2_440_588
+
+// decoder turns stored values into those of a SQL type.
+type decoder struct {
+	// fill writes the rows of v from at to its end, with the values of src from the one at from on.
+	fill func(v *vector.Vector, at int, src *encoding.Values, from int)
+	// bound converts a statistic. It is nil unless stored values are integers in their SQL order.
+	bound func(int64) int64
+	// lacking names the Parquet type if no SQL type can hold it.
+	lacking string
+}
+
+func same(x int64) int64 { return x }
+
+func leafType(physical format.Type, logical format.LogicalTypeValue) (types.Type, decoder) {
+	isInteger := physical == format.Int32 || physical == format.Int64
+	isBytes := physical == format.ByteArray || physical == format.FixedLenByteArray
+	switch logical := logical.(type) {
+	case *format.NullType:
+		return types.Null, decoder{}
+	case *format.DecimalType:
+		if logical.Precision < 1 || logical.Precision > types.MaxPrecision || logical.Scale < 0 || logical.Scale > logical.Precision {
+			return types.Binary, decoder{lacking: logical.String()}
+		}
+		t := types.Decimal(int(logical.Precision), int(logical.Scale))
+		if isInteger {
+			return t, integers(t, physical)
+		}
+		return t, decoder{fill: fillDecimals}
+	case *format.IntType:
+		return integerType(physical, logical)
+	case *format.DateType:
+		return types.Date, integers(types.Date, physical)
+	case *format.TimeType:
+		return types.Time, microseconds(physical, logical.Unit.Value.Duration())
+	case *format.TimestampType:
+		if logical.IsAdjustedToUTC {
+			return types.Timestamp, microseconds(physical, logical.Unit.Value.Duration())
+		}
+		return types.TimestampNTZ, microseconds(physical, logical.Unit.Value.Duration())
+	case *format.StringType, *format.EnumType, *format.JsonType:
+		if isBytes {
+			return types.String, decoder{fill: fillStrings}
+		}
+	case *format.UUIDType:
+		return types.String, decoder{fill: fillUUIDs}
+	case *format.Float16Type:
+		return types.Binary, decoder{lacking: logical.String()}
+	}
+	return plainType(physical)
+}
+
+func plainType(physical format.Type) (types.Type, decoder) {
+	switch physical {
+	case format.Boolean:
+		return types.Boolean, decoder{fill: fillBooleans}
+	case format.Int32:
+		return types.Int, integers(types.Int, physical)
+	case format.Int64:
+		return types.BigInt, integers(types.BigInt, physical)
+	case format.Int96:
+		return types.Timestamp, decoder{fill: fillInt96}
+	case format.Float:
+		return types.Float, decoder{fill: fillAsStored}
+	case format.Double:
+		return types.Double, decoder{fill: fillAsStored}
+	}
+	return types.Binary, decoder{fill: fillStrings}
+}
+
+// integerType puts an unsigned integer in the next wider type.
+func integerType(physical format.Type, logical *format.IntType) (types.Type, decoder) {
+	bits := int(logical.BitWidth)
+	if !logical.IsSigned {
+		bits *= 2
+	}
+	switch {
+	case bits <= 8:
+		return types.TinyInt, integers(types.TinyInt, physical)
+	case bits == 16:
+		return types.SmallInt, integers(types.SmallInt, physical)
+	case bits == 32 || logical.IsSigned:
+		return plainType(physical)
+	case bits == 64:
+		return types.BigInt, decoder{fill: mapped((*encoding.Values).Int32, func(x int32) int64 { return int64(uint32(x)) })}
+	}
+	unsigned := func(x int64) decimal.Int { return decimal.Int{Lo: uint64(x)} }
+	return types.Decimal(20, 0), decoder{fill: mapped((*encoding.Values).Int64, unsigned)}
+}
+
+// integers decodes values that change at most their width.
+func integers(t types.Type, physical format.Type) decoder {
+	d := decoder{fill: fillAsStored, bound: same}
+	switch layout := t.Layout(); {
+	case physical == format.Int64 && layout == types.LayoutInt64, physical == format.Int32 && layout == types.LayoutInt32:
+	case physical == format.Int64:
+		d.fill = mapped((*encoding.Values).Int64, decimal.From)
+	case layout == types.LayoutInt8:
+		d.fill = fillResized[int8]
+	case layout == types.LayoutInt16:
+		d.fill = fillResized[int16]
+	default:
+		d.fill = fillResized[int64]
+	}
+	return d
+}
+
+func microseconds(physical format.Type, unit time.Duration) decoder {
+	switch {
+	case unit == time.Microsecond:
+		return integers(types.BigInt, physical)
+	case unit == time.Nanosecond:
+		return decoder{fill: mapped((*encoding.Values).Int64, fromNanos), bound: fromNanos}
+	case physical == format.Int32:
+		return decoder{fill: mapped((*encoding.Values).Int32, func(x int32) int64 { return fromMillis(int64(x)) })}
+	}
+	return decoder{fill: mapped((*encoding.Values).Int64, fromMillis)}
+}
+
+func fromNanos(x int64) int64 { return datetime.FloorDiv(x, 1000) }
+
+func fromMillis(x int64) int64 {
+	if x > math.MaxInt64/datetime.MicrosPerMilli || x < math.MinInt64/datetime.MicrosPerMilli {
+		panic("a timestamp is out of range")
+	}
+	return x * datetime.MicrosPerMilli
+}
+
+func mapped[S, T any](stored func(*encoding.Values) []S, convert func(S) T) func(*vector.Vector, int, *encoding.Values, int) {
+	return func(v *vector.Vector, at int, src *encoding.Values, from int) {
+		out, in := vector.Values[T](v)[at:], stored(src)[from:]
+		for i := range out {
+			out[i] = convert(in[i])
+		}
+	}
+}
+
+func fillAsStored(v *vector.Vector, at int, src *encoding.Values, from int) {
+	data, _ := src.Data()
+	if out := v.Bytes()[at*v.Width():]; copy(out, data[from*v.Width():]) < len(out) {
+		panic("a page has too few values")
+	}
+}
+
+func fillResized[T vector.Integer](v *vector.Vector, at int, src *encoding.Values, from int) {
+	out, in := vector.Values[T](v)[at:], src.Int32()[from:]
+	for i := range out {
+		out[i] = T(in[i])
+	}
+}
+
+func fillBooleans(v *vector.Vector, at int, src *encoding.Values, from int) {
+	out, bits := vector.Values[bool](v)[at:], src.Boolean()
+	for i := range out {
+		out[i] = bits[(from+i)>>3]>>((from+i)&7)&1 != 0
+	}
+}
+
+// fillInt96 computes microseconds from the day and the time, since nanoseconds since 1970 would overflow.
+func fillInt96(v *vector.Vector, at int, src *encoding.Values, from int) {
+	out, in := vector.Values[int64](v)[at:], src.Int96()[from:]
+	for i := range out {
+		nanos, day := int64(in[i][1])<<32|int64(in[i][0]), int64(int32(in[i][2]))
+		out[i] = (day-julianEpoch)*datetime.MicrosPerDay + nanos/1000
+	}
+}
+
+// byteStrings is stored values of variable or of fixed length.
+type byteStrings struct {
+	data    []byte
+	offsets []uint32
+	size    int
+}
+
+func byteStringsOf(src *encoding.Values) (s byteStrings) {
+	if src.Kind() == encoding.ByteArray {
+		s.data, s.offsets = src.ByteArray()
+	} else {
+		s.data, s.size = src.FixedLenByteArray()
+	}
+	return s
+}
+
+func (s *byteStrings) at(i int) []byte {
+	if s.size > 0 {
+		return s.data[i*s.size : (i+1)*s.size]
+	}
+	return s.data[s.offsets[i]:s.offsets[i+1]]
+}
+
+func fillStrings(v *vector.Vector, at int, src *encoding.Values, from int) {
+	in := byteStringsOf(src)
+	for i := range v.Len() - at {
+		v.SetBytes(at+i, in.at(from+i))
+	}
+}
+
+func fillUUIDs(v *vector.Vector, at int, src *encoding.Values, from int) {
+	in := byteStringsOf(src)
+	for i := range v.Len() - at {
+		v.SetText(at+i, uuid.UUID(in.at(from+i)).String())
+	}
+}
+
+// fillDecimals reads big-endian two's complement of any length.
+func fillDecimals(v *vector.Vector, at int, src *encoding.Values, from int) {
+	in := byteStringsOf(src)
+	for i := range v.Len() - at {
+		stored := in.at(from + i)
+		var x decimal.Int
+		if len(stored) > 0 {
+			x = decimal.From(int64(int8(stored[0]) >> 7))
+		}
+		for ; len(stored) >= 8; stored = stored[8:] {
+			x = decimal.Int{Hi: int64(x.Lo), Lo: binary.BigEndian.Uint64(stored)}
+		}
+		for _, b := range stored {
+			x = decimal.Int{Hi: x.Hi<<8 | int64(x.Lo>>56), Lo: x.Lo<<8 | uint64(b)}
+		}
+		decimal.Set(v, at+i, x)
+	}
+}

@@ -1,0 +1,176 @@
+package parquet
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/parquet-go/parquet-go/deprecated"
+	"github.com/parquet-go/parquet-go/format"
+
+	"lakescript/arrowtable/types"
+	"lakescript/engine/syntax"
+)
+
+// sparkSchemaKey is where Spark keeps its own types in the footer.
+const sparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata"
+
+// levels is a place in the nesting of a column, as Dremel's definition and repetition levels count it.
+type levels struct{ def, rep uint8 }
+
+// node is a SQL value in the schema.
+type node struct {
+	name     string
+	typ      types.Type
+	children []*node
+	leaf     int    // the first column at or below the node, whose levels tell its shape
+	row      levels // an entry starts a row of this node if it is defined this far, and repeats no deeper
+	present  uint8  // the definition level from which the value is not NULL
+
+	isColumn bool   // it is nested in nothing
+
+	physical format.Type // of a leaf
+	decoder  decoder
+}
+
+// element is an entry of the footer's schema, with those below it.
+type element struct {
+	*format.SchemaElement
+	children []element
+	leaf     int
+	levels   levels
+}
+
+func readSchema(flat []format.SchemaElement) []*node {
+	leaves := 0
+	var read func(outer levels, isRoot bool) element
+	read = func(outer levels, isRoot bool) element {
+		e := element{SchemaElement: &flat[0], leaf: leaves, levels: outer}
+		flat = flat[1:]
+		if !isRoot && e.RepetitionType.V != format.Required {
+			e.levels.def++
+		}
+		if !isRoot && e.isRepeated() {
+			e.levels.rep++
+		}
+		for range e.NumChildren.V {
+			e.children = append(e.children, read(e.levels, false))
+		}
+		if !isRoot && e.children == nil {
+			leaves++
+		}
+		return e
+	}
+	columns := read(levels{}, true).members(levels{})
+	for _, column := range columns {
+		column.isColumn = true
+	}
+	return columns
+}
+
+func (e element) isRepeated() bool { return e.RepetitionType.V == format.Repeated }
+
+func (e element) members(row levels) []*node {
+	nodes := make([]*node, len(e.children))
+	for i, child := range e.children {
+		nodes[i] = child.field(row)
+	}
+	return nodes
+}
+
+// field is [element.value], except that a repeated element outside a LIST is an array of itself.
+func (e element) field(row levels) *node {
+	if !e.isRepeated() {
+		return e.value(row)
+	}
+	item := e.value(e.levels)
+	return &node{name: e.Name, typ: types.Array(item.typ), children: []*node{item}, leaf: e.leaf, row: row, present: e.levels.def - 1}
+}
+
+func (e element) value(row levels) *node {
+	n := &node{name: e.Name, leaf: e.leaf, row: row, present: e.levels.def}
+	logical := annotation(e.SchemaElement)
+	_, isList := logical.(*format.ListType)
+	_, isMap := logical.(*format.MapType)
+	switch holdsEntries := len(e.children) == 1 && e.children[0].isRepeated(); {
+	case e.children == nil:
+		n.physical = e.Type.V
+		n.typ, n.decoder = leafType(n.physical, logical)
+	case isMap && holdsEntries && len(e.children[0].children) == 2:
+		n.children = e.children[0].members(e.children[0].levels)
+		n.typ = types.Map(n.children[0].typ, n.children[1].typ)
+	case (isList || isMap) && holdsEntries:
+		n.children = []*node{e.listItem()}
+		n.typ = types.Array(n.children[0].typ)
+	default:
+		n.children = e.members(row)
+		n.typ = types.Struct(fieldsOf(n.children)...)
+	}
+	return n
+}
+
+// listItem follows the format's rules for old writers, whose repeated element is itself the item.
+func (e element) listItem() *node {
+	entry := e.children[0]
+	if len(entry.children) != 1 || entry.Name == "array" || entry.Name == e.Name+"_tuple" {
+		return entry.value(entry.levels)
+	}
+	return entry.children[0].field(entry.levels)
+}
+
+func fieldsOf(nodes []*node) []types.Field {
+	fields := make([]types.Field, len(nodes))
+	for i, n := range nodes {
+		fields[i] = types.Field{Name: n.name, Type: n.typ}
+	}
+	return fields
+}
+
+// annotation returns an element's logical type, or that which its older converted type stands for, or nil.
+func annotation(e *format.SchemaElement) format.LogicalTypeValue {
+	if e.LogicalType.Value != nil || !e.ConvertedType.Valid {
+		return e.LogicalType.Value
+	}
+	millis, micros := format.TimeUnit{Value: &format.MilliSeconds{}}, format.TimeUnit{Value: &format.MicroSeconds{}}
+	switch converted := e.ConvertedType.V; converted {
+	case deprecated.UTF8, deprecated.Enum, deprecated.Json:
+		return &format.StringType{}
+	case deprecated.Map, deprecated.MapKeyValue:
+		return &format.MapType{}
+	case deprecated.List:
+		return &format.ListType{}
+	case deprecated.Decimal:
+		return &format.DecimalType{Precision: e.Precision.V, Scale: e.Scale.V}
+	case deprecated.Date:
+		return &format.DateType{}
+	case deprecated.TimeMillis:
+		return &format.TimeType{Unit: millis}
+	case deprecated.TimeMicros:
+		return &format.TimeType{Unit: micros}
+	case deprecated.TimestampMillis:
+		return &format.TimestampType{IsAdjustedToUTC: true, Unit: millis}
+	case deprecated.TimestampMicros:
+		return &format.TimestampType{IsAdjustedToUTC: true, Unit: micros}
+	case deprecated.Uint8, deprecated.Uint16, deprecated.Uint32, deprecated.Uint64:
+		return &format.IntType{BitWidth: 8 << (converted - deprecated.Uint8)}
+	case deprecated.Int8, deprecated.Int16, deprecated.Int32, deprecated.Int64:
+		return &format.IntType{BitWidth: 8 << (converted - deprecated.Int8), IsSigned: true}
+	}
+	return nil
+}
+
+// restoreIntervals gives their types to the interval columns that Spark wrote as plain integers.
+func (f *File) restoreIntervals() {
+	text, _ := f.footer.Lookup(sparkSchemaKey)
+	var schema struct {
+		Fields []struct{ Type json.RawMessage }
+	}
+	if !strings.Contains(text, `"interval `) || json.Unmarshal([]byte(text), &schema) != nil || len(schema.Fields) != len(f.columns) {
+		return
+	}
+	for i, column := range f.columns {
+		t, err := syntax.ParseType(strings.Trim(string(schema.Fields[i].Type), `"`))
+		if err == nil && t.IsInterval() && t.Layout() == column.typ.Layout() {
+			column.typ = t
+		}
+	}
+}
