@@ -20,7 +20,11 @@ func addSessionFlags(command *cobra.Command) {
 	flags.SortFlags = false
 	for _, setting := range session.Settings() {
 		// pflag takes the name of the operand from the backquoted word.
-		flags.String(setting.Flag(), setting.Default, fmt.Sprintf("%s [%s=`%s`]", setting.Doc, setting.Variable(), setting.Operand))
+		if usage := fmt.Sprintf("%s [%s=`%s`]", setting.Doc, setting.Variable(), setting.Operand); setting.IsList {
+			flags.StringArray(setting.Flag(), nil, usage)
+		} else {
+			flags.String(setting.Flag(), setting.Default, usage)
+		}
 	}
 	flags.String(profileFlag, os.Getenv("LAKESCRIPT_CPUPROFILE"), "Write a CPU profile to `FILE`")
 	flags.Lookup(profileFlag).Hidden = true
@@ -32,6 +36,9 @@ func withSession(command *cobra.Command, allRows bool, use func(*session.Session
 	for _, setting := range session.Settings() {
 		if flag := command.Flag(setting.Flag()); flag.Changed {
 			options.Settings[setting.Key] = flag.Value.String()
+			if items, err := command.Flags().GetStringArray(flag.Name); err == nil {
+				options.Settings[setting.Key] = strings.Join(items, ",")
+			}
 		}
 	}
 	s, invalid := session.New(options)

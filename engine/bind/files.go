@@ -71,3 +71,8 @@ func (b *Binder) files(request files.Request) (result *relation) {
 	}
 	return result
 }
+
+// isUnshownRescue reports whether * EXCEPT names the column that read_files adds on Databricks, and that no star reaches here.
+func isUnshownRescue(parts []string, expanded *relation) bool {
+	return len(parts) == 1 && strings.EqualFold(parts[0], files.RescuedData) && len(expanded.positions(parts[0])) == 0
+}

@@ -36,6 +36,9 @@ func (b *Binder) star(e *syntax.Star, s *scope) []*item {
 	}
 	removed := make([][][]string, len(items))
 	for _, name := range e.Except {
+		if isUnshownRescue(b.nameIn(name, s), expanded) {
+			continue
+		}
 		i, fields := locate(name)
 		removed[i] = append(removed[i], fields)
 	}

@@ -56,8 +56,8 @@ func widened(a, b types.Type) (types.Type, bool) {
 
 // conformer finds wanted columns among those of one file, by name, and gives them the wanted types.
 type conformer struct {
-	stored  []int            // the fields of the file to read
-	places  []int            // for each of stored, its place among the columns
+	stored  []int             // the fields of the file to read
+	places  []int             // for each of stored, its place among the columns
 	casts   []*cast.Converter // for each of stored, or nil
 	flat    []*vector.Vector
 	columns []*vector.Vector // those that the file lacks stay NULL

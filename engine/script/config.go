@@ -16,7 +16,7 @@ const undefinedSetting = "<undefined>"
 // applySettings makes the session follow its settings.
 func (it *Interpreter) applySettings() {
 	values := &it.settings.Values
-	it.env.Zone, it.env.Clock = values.Zone, time.Now
+	it.env.Zone, it.env.Clock, it.env.Mounts = values.Zone, time.Now, values.Mounts
 	if now := values.Now; !now.IsZero() {
 		it.env.Clock = func() time.Time { return now }
 	}

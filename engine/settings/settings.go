@@ -27,8 +27,9 @@ type Values struct {
 	Indexes       bool      // whether tables build and use hash indexes
 	Now           time.Time // the reading of a fixed clock, or zero
 	Zone          *time.Location
-	DynamicWrites bool // INSERT OVERWRITE replaces only the partitions that it has rows for
-	AutoMerge     bool // writes add the columns that their table lacks
+	Mounts        map[string]string // local folders, by the prefix of the paths that they stand for
+	DynamicWrites bool              // INSERT OVERWRITE replaces only the partitions that it has rows for
+	AutoMerge     bool              // writes add the columns that their table lacks
 
 	history int64 // negative to follow the memory limit
 }

@@ -34,6 +34,7 @@ type Setting struct {
 	Operand string   // what a flag's help calls the value
 	Default string
 	Doc     string
+	IsList  bool // the value has commas between its items, and the flag may be repeated
 
 	apply func(*Values, Entry) error
 }
@@ -67,6 +68,11 @@ var Own = []Setting{
 		Key: Prefix + "now", Operand: "TIMESTAMP",
 		Doc:   "Stops the clock at this time, which is in UTC unless it names a zone",
 		apply: func(v *Values, e Entry) error { return e.timestamp(&v.Now) },
+	},
+	{
+		Key: Prefix + "mount", Operand: "PREFIX=DIR", IsList: true,
+		Doc:   "Reads the paths that start with PREFIX from a local folder; put commas between several",
+		apply: func(v *Values, e Entry) error { return e.mounts(&v.Mounts) },
 	},
 	{
 		Key: Prefix + "workers", Operand: "N", Default: "0",
@@ -196,6 +202,19 @@ func (e Entry) timestamp(to *time.Time) error {
 		return e.isNot("a timestamp such as 2026-01-31 08:00:00")
 	}
 	*to = time.UnixMicro(micros)
+	return nil
+}
+
+func (e Entry) mounts(to *map[string]string) error {
+	mounts := map[string]string{}
+	for item := range strings.FieldsFuncSeq(e.Value, func(r rune) bool { return r == ',' }) {
+		prefix, folder, _ := strings.Cut(strings.TrimSpace(item), "=")
+		if prefix == "" || folder == "" {
+			return e.isNot("a list such as /Volumes/main/raw=data,s3://bucket=copy")
+		}
+		mounts[prefix] = folder
+	}
+	*to = mounts
 	return nil
 }
 

@@ -43,7 +43,9 @@ func StylesOf(options *input.Options) Styles {
 }
 
 // Strings is the reading of any text as it is.
-func Strings() []Reading { return []Reading{{Type: types.String, quick: quickStrings, parse: parseString}} }
+func Strings() []Reading {
+	return []Reading{{Type: types.String, quick: quickStrings, parse: parseString}}
+}
 
 func parseString(c *Converter, text string, row int) bool {
 	c.Values.SetText(row, text)

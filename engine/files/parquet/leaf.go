@@ -126,7 +126,9 @@ func (l *leafReader) take(entries int) {
 }
 
 // handsOnCodes is true for strings that are nested in nothing.
-func (l *leafReader) handsOnCodes() bool { return l.node.isColumn && l.node.typ.Layout() == types.LayoutView }
+func (l *leafReader) handsOnCodes() bool {
+	return l.node.isColumn && l.node.typ.Layout() == types.LayoutView
+}
 
 func (l *leafReader) loadDictionary(dictionary pq.Dictionary) {
 	if l.entries != nil {

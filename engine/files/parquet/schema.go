@@ -26,7 +26,7 @@ type node struct {
 	row      levels // an entry starts a row of this node if it is defined this far, and repeats no deeper
 	present  uint8  // the definition level from which the value is not NULL
 
-	isColumn bool   // it is nested in nothing
+	isColumn bool // it is nested in nothing
 
 	physical format.Type // of a leaf
 	decoder  decoder
