@@ -35,13 +35,9 @@ func (d *defining) Variable(parts []string) *vector.Vector {
 	if d.context.Variables == nil {
 		return nil
 	}
-	found, name := d.context.Variables.Variable(parts), parts[len(parts)-1]
-	if found == nil {
-		return nil
-	}
-	d.use("variable", catalog.Name{Object: name}, false)
-	if found != d.context.Variables.Variable([]string{catalog.SystemCatalog, catalog.SessionSchema, name}) {
-		fail(sqlerr.LocalInTemporary.New(d.kind, d.name.Quoted(), catalog.Quote(parts...)))
+	found := d.context.Variables.Variable(parts)
+	if found != nil {
+		d.use("variable", catalog.Name{Object: parts[len(parts)-1]}, false)
 	}
 	return found
 }

@@ -46,10 +46,11 @@ const (
 
 // execute runs instructions from n on.
 func (it *Interpreter) execute(n *instruction) error {
+	env := it.env
 next:
 	for n != nil {
 		it.started++
-		if n.ready != it.epoch || it.env.Interrupted() {
+		if n.ready != it.epoch || env.Interrupted() {
 			if err := n.start(); err != nil {
 				if n, err = it.handle(n, err); err != nil {
 					return err

@@ -42,7 +42,6 @@ var (
 	ViewTooFewColumns     = define("CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS", "21S01", "The view <viewName> lists the columns <viewColumns>, but its query has only <dataColumns>.")
 	ViewTooManyColumns    = define("CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS", "21S01", "The view <viewName> lists only the columns <viewColumns>, but its query has <dataColumns>.")
 	TemporaryReference    = define("INVALID_TEMP_OBJ_REFERENCE", "42K0F", "The permanent <obj> <objName> cannot refer to the temporary <tempObj> <tempObjName>.")
-	LocalInTemporary      = define("LOCAL_VARIABLE_IN_TEMP_OBJECT_DEFINITION", "42K0M", "The temporary <obj> <objName> cannot refer to <varName>, which is local to a block.")
 	DuplicateReturns      = define("DUPLICATE_ROUTINE_RETURNS_COLUMNS", "42711", "The function <routineName> returns more than one column named <columns>.")
 	ParameterNeedsDefault = define("USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION", "42601", "In <functionName>, <parameterName> has a DEFAULT, so <nextParameterName> after it needs one too.")
 	InvalidParamDefault   = define("USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_EXPRESSION", "42601", "In <functionName>, the DEFAULT of <parameterName> is not allowed: <reason>.")

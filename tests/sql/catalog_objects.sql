@@ -65,12 +65,6 @@ CREATE VIEW haunted AS SELECT twice(1) AS n;
 CREATE FUNCTION haunted() RETURN cap;
 --> error: 42K0F INVALID_TEMP_OBJ_REFERENCE
 
-BEGIN
-  DECLARE inside INT DEFAULT 1;
-  CREATE TEMP VIEW fleeting AS SELECT inside AS n;
-END;
---> error: 42K0M LOCAL_VARIABLE_IN_TEMP_OBJECT_DEFINITION
-
 SHOW TABLES;
 --> barn | ages | false
 --> barn | goats | false

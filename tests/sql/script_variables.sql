@@ -160,6 +160,20 @@ BEGIN
 END;
 --> 9 -1 9 -1 .
 
+-- A temporary view reads the variable that is in reach where it is used.
+BEGIN
+  DECLARE total INT DEFAULT 0;
+  FOR r AS SELECT id FROM range(4) DO
+    CREATE OR REPLACE TEMPORARY VIEW this_pass AS SELECT r.id * 10 AS n;
+    SET total = total + (SELECT n FROM this_pass);
+  END FOR;
+  SELECT total;
+END;
+--> 60
+
+SELECT * FROM this_pass;
+--> error: 42703 UNRESOLVED_COLUMN
+
 -- Variables of nested types copy their values.
 BEGIN
   DECLARE seen ARRAY<STRING> DEFAULT array();
