@@ -15,8 +15,8 @@ import (
 // takes half the time of a tree of statements that call one another. All else is a plain [statement].
 type instruction struct {
 	site
-	steps  []fn.Step
-	effect effect
+	compute fn.Step
+	effect  effect
 
 	// A nil link ends the block or loop that the instruction belongs to.
 	next      *instruction
@@ -46,11 +46,9 @@ const (
 
 // execute runs instructions from n on.
 func (it *Interpreter) execute(n *instruction) error {
-	env := it.env
-next:
 	for n != nil {
 		it.started++
-		if n.ready != it.epoch || env.Interrupted() {
+		if n.ready != it.epoch || it.env.Interrupted() {
 			if err := n.start(); err != nil {
 				if n, err = it.handle(n, err); err != nil {
 					return err
@@ -62,15 +60,12 @@ next:
 				continue
 			}
 		}
-		for i, step := range n.steps {
-			if err := step(); err != nil {
-				if err = n.value.Settle(i, err); err == nil {
-					continue
-				}
+		if err := n.compute(); err != nil {
+			if err = n.value.Settle(err); err != nil {
 				if n, err = it.handle(n, err); err != nil {
 					return err
 				}
-				continue next
+				continue
 			}
 		}
 		switch n.effect {
@@ -111,7 +106,7 @@ func (n *instruction) start() error {
 
 // assigns makes the instruction copy a value to a variable of the same type.
 func (n *instruction) assigns(target *vector.Vector, value *eval.Scalar) {
-	n.value, n.steps, n.target = value, value.Steps(), target
+	n.value, n.compute, n.target = value, value.Step(), target
 	switch width := target.Width(); {
 	case width == 8 && !target.Type.IsNested():
 		n.effect, n.from64, n.target64 = assign64, vector.SlotOf[uint64](value.Result), vector.SlotOf[uint64](target)
@@ -160,7 +155,7 @@ func (c *compiler) test(to *sequence, parsed syntax.Expr) *instruction {
 		if value.Result.Type.Kind != types.KindBoolean {
 			return sqlerr.NotBooleanTest.New(parsed.Span().Text()).Hint("Its type is %s.", value.Result.Type.SQL())
 		}
-		n.value, n.steps, n.effect, n.truth = value, value.Steps(), branch, vector.SlotOf[bool](value.Result)
+		n.value, n.compute, n.effect, n.truth = value, value.Step(), branch, vector.SlotOf[bool](value.Result)
 		return nil
 	}
 	to.add(n)

@@ -124,3 +124,17 @@ END;
 -- A statement that we lack fails only if it is reached.
 IF false THEN CREATE STREAMING TABLE never AS SELECT 1; END IF;
 --> ok
+
+-- An operator whose failure means NULL does not absorb the failure of its operand.
+BEGIN
+  DECLARE zero INT DEFAULT 0;
+  DECLARE a, b, c DOUBLE DEFAULT 1;
+  SET a = try_divide(a, b - b);
+  SET b = try_divide(b, c);
+  SET zero = try_add(2147483647, zero + 1);
+  SELECT a, b, zero;
+END;
+--> NULL | 1.0 | NULL
+
+BEGIN DECLARE zero INT DEFAULT 0; SET zero = try_add(1, 1 % zero); END;
+--> error: 22012
