@@ -15,7 +15,8 @@ import (
 )
 
 // Functions lists the aggregate functions.
-var Functions = slices.Concat(countFunctions, totalFunctions, extremeFunctions)
+var Functions = slices.Concat(countFunctions, totalFunctions, extremeFunctions, pickFunctions, bitFunctions, collectFunctions,
+	percentileFunctions, momentFunctions, regressionFunctions, approximateFunctions)
 
 var oneValue = []string{"expr"}
 

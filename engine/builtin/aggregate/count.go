@@ -15,6 +15,12 @@ var countFunctions = []*fn.Function{
 			return overload(types.BigInt, newCounts, site.Types()...), nil
 		},
 	},
+	{
+		Name: "count_if", Kind: fn.Aggregate, Params: oneValue,
+		Doc:       "Counts the rows in which expr is true.",
+		Examples:  []fn.Example{over("count_if(x > 3)", "(4), (2), (NULL)", "1")},
+		Overloads: []fn.Overload{overload(types.BigInt, func() fn.Accumulator { return &counts{onlyTrue: true} }, types.Boolean)},
+	},
 }
 
 // With few groups, neighbouring rows add to the same cell, and each addition waits for the store of
@@ -32,11 +38,16 @@ func worthLanes(groups, rows int) bool { return groups <= fewGroups && rows >= l
 type counts struct {
 	states[int64]
 	sieve
+	onlyTrue bool
 }
 
 func newCounts() fn.Accumulator { return new(counts) }
 
 func (c *counts) Update(args []*vector.Vector, groups []int32, rows int) error {
+	if c.onlyTrue {
+		c.addTrue(c.sift(args, groups, rows))
+		return nil
+	}
 	kept, groups := c.complete(args, groups, rows)
 	if groups == nil {
 		c.cells[0] += int64(kept.Len)
@@ -59,6 +70,21 @@ func (c *counts) Update(args []*vector.Vector, groups []int32, rows int) error {
 		cells[g]++
 	}
 	return nil
+}
+
+func (c *counts) addTrue(args []*vector.Vector, groups []int32, rows int) {
+	flags, cells := vector.Values[bool](args[0])[:rows], c.cells
+	if groups == nil {
+		n := 0
+		for _, flag := range flags {
+			n += vector.BoolToInt(flag)
+		}
+		cells[0] += int64(n)
+		return
+	}
+	for i, flag := range flags {
+		cells[groups[i]] += int64(vector.BoolToInt(flag))
+	}
 }
 
 func (c *counts) Merge(other fn.Accumulator, from, into []int32) error {

@@ -21,9 +21,12 @@ var extremeFunctions = []*fn.Function{
 
 func resolveExtreme(greatest bool) func(*fn.Site) (fn.Overload, error) {
 	return func(site *fn.Site) (fn.Overload, error) {
-		t := site.Args[0].Type
-		return overload(t, func() fn.Accumulator { return newExtremes(t, greatest) }, t), needOrder(site, 0)
+		return extremeOverload(site.Args[0].Type, greatest), needOrder(site, 0)
 	}
+}
+
+func extremeOverload(t types.Type, greatest bool) fn.Overload {
+	return overload(t, func() fn.Accumulator { return newExtremes(t, greatest) }, t)
 }
 
 func newExtremes(t types.Type, greatest bool) fn.Accumulator {

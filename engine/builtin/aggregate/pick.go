@@ -9,6 +9,56 @@ import (
 	"lakescript/engine/fn"
 )
 
+var flaggedValue = []string{"expr", "ignoreNulls?"}
+
+var pickFunctions = []*fn.Function{
+	{
+		Name: "first", Aliases: []string{"first_value"}, Kind: fn.Aggregate, Params: flaggedValue, Resolve: resolveEnd(false, true),
+		Doc:      "Returns the value of the first row, or with ignoreNulls or IGNORE NULLS the first that is not NULL.",
+		Examples: []fn.Example{over("first(x), first(x) IGNORE NULLS", "(NULL), (6), (2)", "NULL | 6")},
+	},
+	{
+		Name: "last", Aliases: []string{"last_value"}, Kind: fn.Aggregate, Params: flaggedValue, Resolve: resolveEnd(true, true),
+		Doc:      "Returns the value of the last row, or with ignoreNulls or IGNORE NULLS the last that is not NULL.",
+		Examples: []fn.Example{over("last(x), last(x, true)", "(6), (2), (NULL)", "NULL | 2")},
+	},
+	{
+		Name: "any_value", Kind: fn.Aggregate, Params: flaggedValue, Resolve: resolveEnd(false, false),
+		Doc:      "Returns the value of some row, or with ignoreNulls or IGNORE NULLS some value that is not NULL.",
+		Examples: []fn.Example{over("any_value(x, true)", "(NULL), (6)", "6")},
+	},
+	{
+		Name: "min_by", Kind: fn.Aggregate, Params: []string{"expr", "key"}, Resolve: resolveBy(false),
+		Doc:      "Returns expr from a row that has the least key. Rows whose key is NULL are left out.",
+		Examples: []fn.Example{over("min_by(x, length(x))", "('pear'), ('fig'), ('apple')", "fig")},
+	},
+	{
+		Name: "max_by", Kind: fn.Aggregate, Params: []string{"expr", "key"}, Resolve: resolveBy(true),
+		Doc:      "Returns expr from a row that has the greatest key. Rows whose key is NULL are left out.",
+		Examples: []fn.Example{over("max_by(x, length(x))", "('pear'), ('fig'), ('apple')", "apple")},
+	},
+}
+
+func resolveEnd(latest, ordered bool) func(*fn.Site) (fn.Overload, error) {
+	return func(site *fn.Site) (o fn.Overload, err error) {
+		t, flagged := site.Args[0].Type, false
+		if len(site.Args) == 2 {
+			flagged, err = constantFlag(site, 1)
+		}
+		rule := pickRule{skipsNulls: flagged || site.IgnoreNulls, latest: latest}
+		o = overload(t, func() fn.Accumulator { return newPicks(rule, t) }, site.Types()...)
+		o.Ordered = ordered
+		return o, err
+	}
+}
+
+func resolveBy(greatest bool) func(*fn.Site) (fn.Overload, error) {
+	return func(site *fn.Site) (fn.Overload, error) {
+		args, rule := site.Types(), pickRule{skipsNulls: true, compares: true, greatest: greatest, latest: true}
+		return overload(args[0], func() fn.Accumulator { return newPicks(rule, args...) }, args...), needOrder(site, 1)
+	}
+}
+
 // pickRule says which row of a group is kept. The key is the last argument, and the result the first.
 type pickRule struct {
 	skipsNulls bool // a row whose key is NULL is never picked
@@ -52,6 +102,7 @@ func (p *picks) Grow(groups int) {
 }
 
 func (p *picks) Update(args []*vector.Vector, groups []int32, rows int) error {
+	args = args[:len(p.kept)]
 	for row := range rows {
 		p.offer(int(groupOf(groups, row)), args, row)
 	}

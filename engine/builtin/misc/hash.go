@@ -20,12 +20,15 @@ var hashFunctions = []*fn.Function{
 		Examples: []fn.Example{{SQL: "hash(1, 'a')", Want: "-936062819"}},
 		Resolve:  hashing(types.Int, func() algorithm[int32] { return murmurHash{} }),
 	},
-	{
-		Name: "xxhash64", Params: []string{"expr", "exprs..."},
-		Doc:      "Returns Spark's 64-bit xxHash of the arguments. It depends on their types, and skips NULLs.",
-		Examples: []fn.Example{{SQL: "xxhash64(1.5)", Want: "3132713209420183794"}},
-		Resolve:  hashing(types.BigInt, func() algorithm[int64] { return new(xxHash) }),
-	},
+	XXHash64,
+}
+
+// XXHash64 is exported because approx_count_distinct must hash as it does.
+var XXHash64 = &fn.Function{
+	Name: "xxhash64", Params: []string{"expr", "exprs..."},
+	Doc:      "Returns Spark's 64-bit xxHash of the arguments. It depends on their types, and skips NULLs.",
+	Examples: []fn.Example{{SQL: "xxhash64(1.5)", Want: "3132713209420183794"}},
+	Resolve:  hashing(types.BigInt, func() algorithm[int64] { return new(xxHash) }),
 }
 
 // The seed, and the bits of Java's one NaN.

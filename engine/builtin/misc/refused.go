@@ -6,15 +6,15 @@ import (
 )
 
 var refusedFunctions = []*fn.Function{
-	refused("a Java virtual machine", "reflect", "java_method", "try_reflect"),
-	refused("a model served by Databricks", "ai_query", "ai_analyze_sentiment", "ai_classify", "ai_extract", "ai_fix_grammar", "ai_gen",
+	Refused("a Java virtual machine", "reflect", "java_method", "try_reflect"),
+	Refused("a model served by Databricks", "ai_query", "ai_analyze_sentiment", "ai_classify", "ai_extract", "ai_fix_grammar", "ai_gen",
 		"ai_generate_text", "ai_mask", "ai_parse_document", "ai_similarity", "ai_summarize", "ai_translate"),
-	refused("a Databricks workspace", "secret", "try_secret", "is_member", "is_account_group_member", "current_metastore",
+	Refused("a Databricks workspace", "secret", "try_secret", "is_member", "is_account_group_member", "current_metastore",
 		"current_recipient", "current_version", "http_request"),
 }
 
-// refused declares functions that need what Lakescript lacks, so that a call is not mistaken for a misspelling.
-func refused(need, name string, aliases ...string) *fn.Function {
+// Refused declares functions that need what Lakescript lacks, so that a call is not mistaken for a misspelling.
+func Refused(need, name string, aliases ...string) *fn.Function {
 	return &fn.Function{
 		Name: name, Aliases: aliases, Params: []string{"args..."}, Refused: true,
 		Doc:      "Not supported: these functions need " + need + ".",
