@@ -95,16 +95,6 @@ func (b *Binder) Expr(expr syntax.Expr) (*plan.Expr, error) {
 	return guard(b, expr.Span(), func() *plan.Expr { return b.expr(expr, &scope{}) })
 }
 
-// Cast converts a value as CAST does.
-func (b *Binder) Cast(value *plan.Expr, to types.Type) (*plan.Expr, error) {
-	return guard(b, value.Span, func() *plan.Expr { return b.explicitCast(value, to, false) })
-}
-
-// Assign converts a value by store assignment to the type of the named column or variable.
-func (b *Binder) Assign(value *plan.Expr, to types.Type, target string) (*plan.Expr, error) {
-	return guard(b, value.Span, func() *plan.Expr { return b.assign(value, to, target) })
-}
-
 // Name returns the parts of a name, computing those of an IDENTIFIER clause.
 func (b *Binder) Name(name syntax.Name) ([]string, error) {
 	return guard(b, name.Span(), func() []string { return b.name(name) })

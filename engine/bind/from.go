@@ -81,7 +81,7 @@ func renamed(r *relation, names []string) *relation {
 	}
 	attributes := slices.Clone(r.shown())
 	if len(names) != len(attributes) {
-		fail(sqlerr.ColumnAliasesMismatch.New(len(names), len(attributes)))
+		fail(sqlerr.AssignmentArity.New(len(names), len(attributes)))
 	}
 	for i, name := range names {
 		attributes[i].name = name
@@ -92,7 +92,7 @@ func renamed(r *relation, names []string) *relation {
 func (b *Binder) sample(e *syntax.Sample, s *scope) *relation {
 	input := b.from(e.Input, s)
 	if e.Rows != nil {
-		return input.over(&plan.Limit{Input: input.node, Count: b.rowCount(e.Rows, "TABLESAMPLE", s)})
+		return input.over(&plan.Limit{Input: input.node, Count: b.rowCount(e.Rows, "TABLESAMPLE", s.reading(input))})
 	}
 	var seed []*plan.Expr
 	if e.Seed != nil {

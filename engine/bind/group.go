@@ -71,6 +71,9 @@ func (b *Binder) groupByAll(s *scope) {
 		return
 	}
 	for _, it := range q.items {
+		if q.readsOwn(it.value) && !slices.ContainsFunc(it.value.Reads(), q.input.owns) {
+			continue // it follows from aggregates and other items
+		}
 		if key := q.inlined(it.current()); !q.readsOwn(key) {
 			q.addKey(key, false)
 		}

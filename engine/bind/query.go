@@ -20,10 +20,10 @@ func (b *Binder) pipedQuery(e *syntax.Query, outer *scope, intoPipe bool) *relat
 	if e.Limit != nil || e.Offset != nil {
 		limit := &plan.Limit{Input: result.node, Count: -1}
 		if e.Limit != nil {
-			limit.Count = b.rowCount(e.Limit, "LIMIT", s)
+			limit.Count = b.rowCount(e.Limit, "LIMIT", s.reading(result))
 		}
 		if e.Offset != nil {
-			limit.Offset = b.rowCount(e.Offset, "OFFSET", s)
+			limit.Offset = b.rowCount(e.Offset, "OFFSET", s.reading(result))
 		}
 		result = result.over(limit)
 	}
@@ -84,7 +84,7 @@ func (b *Binder) body(body syntax.QueryBody, s *scope) *relation {
 
 // rowCount folds the argument of LIMIT, OFFSET or TABLESAMPLE.
 func (b *Binder) rowCount(e syntax.Expr, clause string, s *scope) int64 {
-	count := b.expr(e, s.reading(nil))
+	count := b.expr(e, s)
 	switch {
 	case !isConstant(count):
 		fail(sqlerr.LimitNotConstant.New(clause).At(e.Span()))

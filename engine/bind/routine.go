@@ -140,7 +140,7 @@ func (b *Binder) tableRoutine(routine *catalog.Routine, c *syntax.Call, s *scope
 	}
 	body, fields := b.tableBody(routine, params), routine.Returns.Fields()
 	if len(body.shown()) != len(fields) {
-		fail(sqlerr.ColumnAliasesMismatch.New(len(fields), len(body.shown())))
+		fail(sqlerr.AssignmentArity.New(len(fields), len(body.shown())))
 	}
 	result := b.present(body, fields)
 	if computed.Output != nil {

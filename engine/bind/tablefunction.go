@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"strings"
 
 	"lakescript/arrowtable/types"
@@ -10,6 +11,12 @@ import (
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
+
+// absentTableFunctions are those of Databricks that we lack.
+var absentTableFunctions = []string{
+	"ai_forecast", "cloud_files_state", "collations", "event_log", "list_secrets", "read_kafka", "read_kinesis", "read_pubsub",
+	"read_pulsar", "read_state_metadata", "read_statestore", "remote_query", "sql_keywords", "vector_search",
+}
 
 // tableFunction binds a call in FROM. Each built-in table function that is no generator has a case here.
 func (b *Binder) tableFunction(c *syntax.Call, s *scope) *relation {
@@ -30,8 +37,8 @@ func (b *Binder) tableFunction(c *syntax.Call, s *scope) *relation {
 	if routine := b.Catalog.Function(b.place(), parts); routine != nil {
 		return qualified(b.tableRoutine(routine, c, s), routine.Name.Object)
 	}
-	if builtinFor(parts) != nil {
-		fail(sqlerr.NotTableFunction.New(catalog.Quote(parts...)))
+	if name := strings.ToLower(parts[0]); len(parts) == 1 && slices.Contains(absentTableFunctions, name) {
+		fail(sqlerr.Unsupported.New("the table function " + catalog.Quote(name)))
 	}
 	panic(failure{unknownFunction(sqlerr.UnresolvedTableFunction, parts)})
 }

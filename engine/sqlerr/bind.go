@@ -28,7 +28,6 @@ var (
 	UnsafeAssignment        = define("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST", "KD000", "<colName> is <targetType>, and cannot take a value of type <srcType> without a CAST.")
 	TimeTravelUnsupported   = define("UNSUPPORTED_FEATURE.TIME_TRAVEL", "0A000", "<relationId> is no table, so it has no earlier versions.")
 	InvalidTimeTravel       = define("INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.INPUT", "42K0E", "<expr> does not name a version or a time.")
-	ColumnAliasesMismatch   = define("ASSIGNMENT_ARITY_MISMATCH", "42802", "<numTarget> names are given for <numExpr> columns.")
 	FunctionAliasesMismatch = define("NUM_TABLE_VALUE_ALIASES_MISMATCH", "42826", "`<funcName>` gives <outColsNum> columns, but <aliasesNum> names are given.")
 )
 

@@ -9,7 +9,7 @@ var (
 	ReplaceLocalVariable   = define("INVALID_VARIABLE_DECLARATION.REPLACE_LOCAL_VARIABLE", "42K0M", "The local variable <varName> cannot be declared with OR REPLACE.")
 	DropVariableInScript   = define("UNSUPPORTED_FEATURE.SQL_SCRIPTING_DROP_TEMPORARY_VARIABLE", "0A000", "DROP TEMPORARY VARIABLE cannot stand in a block or a loop. Run it with EXECUTE IMMEDIATE.")
 	VariableAssignedTwice  = define("DUPLICATE_ASSIGNMENTS", "42701", "One statement assigns <nameList> twice.")
-	AssignmentArity        = define("ASSIGNMENT_ARITY_MISMATCH", "42802", "There are <numTarget> variables to assign, but <numExpr> values.")
+	AssignmentArity        = define("ASSIGNMENT_ARITY_MISMATCH", "42802", "There are <numTarget> names, but <numExpr> values for them.")
 	RowSubqueryTooManyRows = define("ROW_SUBQUERY_TOO_MANY_ROWS", "21000", "A query whose row is assigned to variables gave more than one row.")
 	NotBooleanTest         = define("INVALID_BOOLEAN_STATEMENT", "22546", "The test <invalidStatement> is not a BOOLEAN.")
 )
