@@ -74,6 +74,7 @@ func (b *Binder) call(c *syntax.Call, s *scope) *plan.Expr {
 	}
 	rejectModifiers(site.Name, c)
 	args := b.arguments(function, c, s)
+	b.imposeCollation(c, args)
 	if function.Name == "decode" && len(args) > 2 {
 		return b.decode(mapped(args, valueOf))
 	}

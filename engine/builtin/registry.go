@@ -36,6 +36,7 @@ var Families = []Family{
 	{"Strings", text.Functions},
 	{"Patterns", text.Patterns},
 	{"Encodings and URLs", text.Encodings},
+	{"XML", text.XML},
 	{"Hashes and encryption", misc.Digests},
 	{"Miscellaneous", misc.Functions},
 

@@ -6,12 +6,16 @@
 package javaregexp
 
 import (
+	"encoding/binary"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"lakescript/arrowtable/vector"
 )
 
 // Bounds of the search for one match by backtracking.
@@ -28,6 +32,7 @@ type Regexp struct {
 	groups []string
 	match  Match
 
+	literal   string     // the one text that matches, if there is one and no group
 	automaton *automaton // nil if the pattern needs backtracking
 	plainOnly bool       // its anchors and word boundaries are Java's only in one line of ASCII
 
@@ -56,6 +61,11 @@ func Compile(pattern string, ignoreCase bool) (*Regexp, error) {
 	if !t.backtracks {
 		_, translated = translate(pattern, flags, true)
 		re.automaton = newAutomaton(translated)
+	}
+	if re.automaton != nil && re.Groups() == 0 {
+		if prefix, complete := re.automaton.program.Prefix(); complete {
+			re.literal = prefix
+		}
 	}
 	return re, nil
 }
@@ -92,14 +102,19 @@ func (m *Match) Group(i int) string {
 }
 
 func (re *Regexp) automatonServes(s string) bool {
-	if re.automaton == nil || re.automaton.isFull() {
-		return false
+	return re.automaton != nil && !re.automaton.isFull() && (!re.plainOnly || isPlain(s))
+}
+
+// isPlain reports whether s is ASCII without line breaks. It skips printable text eight bytes at a time.
+func isPlain(s string) bool {
+	for ; len(s) >= 8; s = s[8:] {
+		if w := binary.LittleEndian.Uint64(vector.AsBytes(s)); (w|(w-0x2020202020202020))&0x8080808080808080 != 0 {
+			break
+		}
 	}
-	if re.plainOnly {
-		for i := range len(s) {
-			if int8(s[i]) <= '\r' && s[i] != '\t' {
-				return false
-			}
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf || s[i] == '\n' || s[i] == '\r' {
+			return false
 		}
 	}
 	return true
@@ -107,6 +122,9 @@ func (re *Regexp) automatonServes(s string) bool {
 
 // Matches reports whether any part of s matches.
 func (re *Regexp) Matches(s string) (found bool, err error) {
+	if re.literal != "" {
+		return strings.Contains(s, re.literal), nil
+	}
 	if re.automatonServes(s) {
 		if found = re.automaton.search(s, 0, true) >= 0; !re.automaton.isFull() {
 			return found, nil
@@ -118,10 +136,13 @@ func (re *Regexp) Matches(s string) (found bool, err error) {
 
 // Each visits the successive matches in s until visit returns false. A match is good only during its visit.
 func (re *Regexp) Each(s string, visit func(*Match) bool) error {
+	if re.match.subject = s; re.literal != "" {
+		re.eachLiteral(s, visit)
+		return nil
+	}
 	if !re.automatonServes(s) {
 		return re.backtrack(s, 0, visit)
 	}
-	re.match.subject = s
 	for at := 0; at <= len(s); {
 		end := re.automaton.search(s, at, false)
 		if re.automaton.isFull() {
@@ -139,6 +160,16 @@ func (re *Regexp) Each(s string, visit func(*Match) bool) error {
 		}
 	}
 	return nil
+}
+
+func (re *Regexp) eachLiteral(s string, visit func(*Match) bool) {
+	for at := 0; ; at = re.match.End() {
+		skipped := strings.Index(s[at:], re.literal)
+		re.match.bounds[0], re.match.bounds[1] = at+skipped, at+skipped+len(re.literal)
+		if skipped < 0 || !visit(&re.match) {
+			return
+		}
+	}
 }
 
 func (re *Regexp) backtrack(s string, from int, visit func(*Match) bool) error {

@@ -13,6 +13,7 @@ var (
 
 // Conditions raised by other functions of text.
 var (
+	CollationsConflict     = define("COLLATION_MISMATCH.EXPLICIT", "42P21", "The operands name different collations with COLLATE.")
 	InputSizeNotOne        = define("DATATYPE_MISMATCH.INPUT_SIZE_NOT_ONE", "42K09", "Argument <paramIndex> of `<functionName>` must be one character.")
 	InvalidBinaryFormat    = define("DATATYPE_MISMATCH.INVALID_ARG_VALUE", "42K09", "The format of `<functionName>` must be 'hex', 'base64', 'utf-8' or 'utf8'.")
 	InvalidConversionInput = define("CONVERSION_INVALID_INPUT", "22018", "The value '<str>' is not valid <fmt>. Use `try_to_binary` to get NULL instead.")

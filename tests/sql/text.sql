@@ -140,3 +140,19 @@ SELECT mode, string(aes_decrypt(aes_encrypt('sixteen bytes in', 'sixteen byte ke
 
 SELECT aes_decrypt(X'00', 'sixteen byte key', 'ECB');
 --> error: 22023 INVALID_PARAMETER_VALUE.AES_CRYPTO_ERROR The value cannot be decrypted: it is damaged, or the key, mode or additional data is wrong.
+
+-- A collation that is written out wins over a column's.
+SELECT c = 'LAKE', c = 'LAKE' COLLATE UTF8_BINARY, c COLLATE UTF8_BINARY LIKE upper(c) FROM (SELECT s COLLATE UTF8_LCASE AS c FROM words WHERE id = 3);
+--> true | false | false
+
+SELECT 'a' COLLATE UTF8_LCASE = 'A' COLLATE UTF8_BINARY;
+--> error: 42P21 COLLATION_MISMATCH.EXPLICIT
+
+SELECT ai_query('model', 'hello', returnType => 'STRING');
+--> error: 0A000 UNSUPPORTED_FEATURE ai_query
+
+SELECT split('a::b:::c', '::'), regexp_count('aaaaa', 'aa'), 'a.b' RLIKE r'\.b', xpath_int('<a>x</a>', 'a'), xpath_double('<a/>', 'b'), xpath_string('', 'a');
+--> [a, b, :c] | 2 | true | 0 | NaN | NULL
+
+SELECT xpath_string('<a>', 'a');
+--> error: 22023

@@ -143,7 +143,8 @@ func (p *likePattern) matchAll(in *vector.Vector, out []bool) {
 		needle, decides := p.segments[1][0], len(p.segments) == 3 && last.isEmpty()
 		for i := range views {
 			s := in.TextOf(&views[i])
-			out[i] = index(s, needle) >= 0 && (decides || p.matches(s))
+			at := index(s, needle)
+			out[i] = at >= 0 && (decides || endsWithSegments(s[at+len(needle):], p.segments[2:]))
 		}
 	default:
 		for i := range views {
@@ -171,13 +172,18 @@ func matchPrefix(in *vector.Vector, views []vector.View, prefix string, out []bo
 
 func (p *likePattern) matches(s string) bool {
 	s, ok := p.segments[0].cutPrefix(s)
-	last := len(p.segments) - 1
-	if !ok || last == 0 {
+	if !ok || len(p.segments) == 1 {
 		return ok && s == ""
 	}
-	s, ok = p.segments[last].cutSuffix(s)
-	for i := 1; ok && i < last; i++ {
-		s, ok = p.segments[i].cutThrough(s)
+	return endsWithSegments(s, p.segments[1:])
+}
+
+// endsWithSegments matches what follows a percent sign.
+func endsWithSegments(s string, segments []segment) bool {
+	last := len(segments) - 1
+	s, ok := segments[last].cutSuffix(s)
+	for i := 0; ok && i < last; i++ {
+		s, ok = segments[i].cutThrough(s)
 	}
 	return ok
 }
@@ -212,6 +218,9 @@ func (g segment) cutThrough(s string) (rest string, ok bool) {
 		at := index(s, g[0])
 		if at < 0 {
 			return s, false
+		}
+		if len(g) == 1 {
+			return s[at+len(g[0]):], true
 		}
 		if rest, ok = g.cutPrefix(s[at:]); ok || at == len(s) {
 			return rest, ok
