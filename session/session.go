@@ -8,7 +8,6 @@ import (
 	"context"
 	"iter"
 	"slices"
-	"strings"
 
 	"lakescript/arrowtable/render"
 	"lakescript/engine"
@@ -81,13 +80,19 @@ func (r *Result) Table() (render.Table, error) {
 // Run runs a cell and passes its events to emit, in order. An error from emit fails the cell.
 // The result is nil if the cell succeeded.
 func (s *Session) Run(ctx context.Context, cell notebook.Cell, emit func(Event) error) *Failure {
-	source, err := sqlSource(cell)
+	return newFailure(s.run(ctx, cell, emit))
+}
+
+func (s *Session) run(ctx context.Context, cell notebook.Cell, emit func(Event) error) error {
+	m, in, err := findMagic(cell)
 	if err != nil {
-		return newFailure(err)
+		return err
 	}
-	return newFailure(s.engine.Run(ctx, source, func(event engine.Event) error {
-		return emit(Event{s.describe(ctx, event.Result), event.Note})
-	}))
+	in.session, in.ctx, in.emit = s, ctx, emit
+	if m.holdsSQL {
+		return m.run(in)
+	}
+	return sqlerr.Locate(m.run(in), in.at)
 }
 
 // Evaluate returns the value of a SQL expression as text.
@@ -128,20 +133,6 @@ func (s *Session) describe(ctx context.Context, result *engine.Result) *Result {
 	return &Result{columns, rows, result.Total}
 }
 
-// sqlSource returns the SQL of a cell. A leading %sql is blanked, so that positions stay true.
-func sqlSource(cell notebook.Cell) (*sqlerr.Source, error) {
-	source := &sqlerr.Source{Name: cell.Name, Text: cell.Text, LineShift: cell.LineShift}
-	switch magic := notebook.Magic(cell.Text); magic {
-	case "":
-	case "%sql", "%%sql":
-		source.Text = strings.Replace(cell.Text, magic, strings.Repeat(" ", len(magic)), 1)
-	default:
-		start := strings.Index(cell.Text, magic)
-		return nil, sqlerr.Unsupported.New(magic + " cells").At(sqlerr.Span{Source: source, Start: int32(start), End: int32(start + len(magic))})
-	}
-	return source, nil
-}
-
 // Completeness says whether a console should run what has been typed, or wait for more.
 type Completeness int
 
@@ -154,10 +145,14 @@ const (
 
 // CheckComplete parses code without running it.
 func CheckComplete(code string) Completeness {
-	source, err := sqlSource(notebook.Cell{Text: code})
-	if err != nil {
+	m, in, err := findMagic(notebook.Cell{Text: code})
+	switch {
+	case err != nil:
 		return Invalid
+	case !m.holdsSQL:
+		return Complete
 	}
+	source := in.body()
 	if _, err := syntax.Parse(source); err == nil {
 		return Complete
 	}

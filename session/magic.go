@@ -1,0 +1,67 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"lakescript/engine/sqlerr"
+	"lakescript/session/notebook"
+)
+
+// magic is a kind of cell that starts with a percent sign. Each has a file magic_NAME.go.
+type magic struct {
+	names []string // in lower case, with their percent signs
+	run   func(*invocation) error
+	// holdsSQL says that all after the name is SQL, which can be parsed without running the cell.
+	holdsSQL bool
+}
+
+// magics is the one table of magics. It is a function because %run leads back to it.
+func magics() []magic {
+	return []magic{
+		{names: []string{"", "%sql", "%%sql"}, run: runSQL, holdsSQL: true},
+		{names: []string{"%md", "%md-sandbox", "%skip"}, run: func(*invocation) error { return nil }},
+		{names: []string{"%python", "%py", "%scala", "%r", "%sh", "%fs", "%pip"}, run: runOtherLanguage},
+	}
+}
+
+// invocation is a cell with what its magic needs to run it.
+type invocation struct {
+	session *Session
+	ctx     context.Context
+	emit    func(Event) error
+	cell    notebook.Cell
+	name    string      // of the magic; empty for plain SQL
+	at      sqlerr.Span // of the name, or empty at the start of the cell if none is written
+}
+
+// findMagic returns the magic of a cell, and an invocation that lacks only the means to run.
+func findMagic(cell notebook.Cell) (magic, *invocation, error) {
+	written := notebook.Magic(cell.Text)
+	start := strings.Index(cell.Text, written)
+	source := &sqlerr.Source{Name: cell.Name, Text: cell.Text, LineShift: cell.LineShift}
+	in := &invocation{cell: cell, name: strings.ToLower(written), at: sqlerr.Span{Source: source, Start: int32(start), End: int32(start + len(written))}}
+	for _, m := range magics() {
+		if slices.Contains(m.names, in.name) {
+			return m, in, nil
+		}
+	}
+	return magic{}, in, sqlerr.Unsupported.New(written + " cells").At(in.at)
+}
+
+// sourceFrom returns the cell with all before an offset blanked, so that positions stay true.
+func (in *invocation) sourceFrom(offset int32) *sqlerr.Source {
+	source := *in.at.Source
+	blank := func(r rune) rune {
+		if r == '\n' {
+			return r
+		}
+		return ' '
+	}
+	source.Text = strings.Map(blank, source.Text[:offset]) + source.Text[offset:]
+	return &source
+}
+
+// body returns all that follows the name of the magic.
+func (in *invocation) body() *sqlerr.Source { return in.sourceFrom(in.at.End) }
