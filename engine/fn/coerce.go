@@ -124,8 +124,10 @@ func widerNested(a, b types.Type) (types.Type, bool) {
 	switch a.Kind {
 	case types.KindArray:
 		return types.Array(fields[0].Type), true
-	case types.KindMap:
-		return types.Map(fields[0].Type, fields[1].Type), true
+	case types.KindMap: // a string that is no valid number or date would leave a NULL key
+		key := fields[0].Type
+		parses := key.Kind != types.KindString && (a.Key().Kind == types.KindString || b.Key().Kind == types.KindString)
+		return types.Map(key, fields[1].Type), !parses
 	}
 	return types.Struct(fields...), true
 }

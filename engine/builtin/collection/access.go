@@ -92,7 +92,7 @@ func resolveSubscript(site *fn.Site) (fn.Overload, error) {
 			return fn.Overload{}, err
 		}
 		return byKey(list), checkOrderable(site, list.Key())
-	case index.Kind == types.KindNull || index.Kind == types.KindString:
+	case index.Kind == types.KindNull:
 		index = types.Int
 	case !index.IsInteger():
 		return fn.Overload{}, site.Mismatch(1, "an integer")

@@ -62,16 +62,9 @@ func (p *pool) add(part *poolPart, arg *vector.Vector, rows int) error {
 		p.copies[0].Append(arg, vector.First(rows))
 		return nil
 	}
-	if err := p.listed.of(arg, arg, rows); err != nil {
-		return err
-	}
-	for row, r := range p.listed.ranges {
-		part.ranges[row] = vector.Range{Offset: r.Offset + int32(base), Len: r.Len}
-	}
-	for i, child := range p.copies {
-		child.Append(arg.Children[i], p.listed.selection())
-	}
-	return nil
+	err := p.listed.copy(p.copies, arg, rows)
+	copy(part.ranges, p.listed.ranges)
+	return err
 }
 
 // arranger builds a batch of arrays or maps out of the elements of its pool.

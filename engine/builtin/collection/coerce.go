@@ -40,6 +40,14 @@ func mapOrNullArg(site *fn.Site, i int) (types.Type, error) {
 	return mapArg(site, i)
 }
 
+// exactArg fails unless argument i, if there is one, is of that kind or NULL. Spark casts nothing else there.
+func exactArg(site *fn.Site, i int, t types.Type) error {
+	if i < len(site.Args) && site.Args[i].Type.Kind != t.Kind && site.Args[i].Type.Kind != types.KindNull {
+		return site.Mismatch(i, t.SQL())
+	}
+	return nil
+}
+
 // narrowIndexArg fails unless argument i is an integer no wider than INT.
 func narrowIndexArg(site *fn.Site, i int) error {
 	if t := site.Args[i].Type; !t.IsInteger() || t.Kind == types.KindBigInt {

@@ -113,6 +113,21 @@ func (s *spread) of(list, valid *vector.Vector, rows int) error {
 	return nil
 }
 
+// copy appends the elements of the first rows of list to other children. The ranges then say where they lie there.
+func (s *spread) copy(children []*vector.Vector, list *vector.Vector, rows int) error {
+	if err := s.of(list, list, rows); err != nil {
+		return err
+	}
+	base := children[0].Len()
+	for row := range s.ranges {
+		s.ranges[row].Offset += int32(base)
+	}
+	for i, child := range children {
+		child.Append(list.Children[i], s.selection())
+	}
+	return checkSize(int64(children[0].Len()))
+}
+
 // selection names the listed elements in the children.
 func (s *spread) selection() vector.Selection {
 	if s.gapless {

@@ -41,25 +41,48 @@ var constructors = []*fn.Function{
 }
 
 // interleaver deals columns out into lists of one length.
-type interleaver struct{ targets []int32 }
+type interleaver struct {
+	targets []int32
+	listed  spread
+}
 
 // deal gives out width elements for each row. They come from every step-th column, and are NULL once
 // the columns run out.
-func (d *interleaver) deal(out *vector.Vector, rows, width int, columns []*vector.Vector, step int) {
+func (d *interleaver) deal(out *vector.Vector, rows, width int, columns []*vector.Vector, step int) error {
 	out.Reset(rows * width)
 	targets := vector.Sized(&d.targets, rows)
 	for k := range width {
 		for row := range targets {
 			targets[row] = int32(row*width + k)
 		}
-		if k*step < len(columns) {
+		switch {
+		case k*step >= len(columns):
+			for _, target := range targets {
+				out.SetNull(int(target))
+			}
+		case out.Layout() != types.LayoutList:
 			out.Scatter(targets, columns[k*step])
-			continue
+		default:
+			if err := d.scatterLists(out, columns[k*step]); err != nil {
+				return err
+			}
 		}
-		for _, target := range targets {
+	}
+	return nil
+}
+
+// scatterLists copies the elements of all rows at once, and those of a constant only once.
+func (d *interleaver) scatterLists(out, column *vector.Vector) error {
+	if err := d.listed.copy(out.Children, column, min(column.Len(), len(d.targets))); err != nil {
+		return err
+	}
+	lists := ranges(out)
+	for row, target := range d.targets {
+		if lists[target] = d.listed.ranges[row&column.Mask()]; column.IsNull(row) {
 			out.SetNull(int(target))
 		}
 	}
+	return nil
 }
 
 // evenRanges gives each row of a list the next width elements.
@@ -76,8 +99,10 @@ func resolveArray(site *fn.Site) (fn.Overload, error) {
 	o.NewKernel = func(*fn.Env) fn.Kernel {
 		var dealer interleaver
 		return func(call *fn.Call) error {
-			dealer.deal(call.Out.Children[0], call.Rows, len(call.Args), call.Args, 1)
-			return evenRanges(call.Out, len(call.Args))
+			if err := evenRanges(call.Out, len(call.Args)); err != nil {
+				return err
+			}
+			return dealer.deal(call.Out.Children[0], call.Rows, len(call.Args), call.Args, 1)
 		}
 	}
 	return o, err
@@ -112,21 +137,23 @@ func resolveMap(site *fn.Site) (fn.Overload, error) {
 
 func newMapKernel(env *fn.Env) fn.Kernel {
 	var dealer interleaver
-	var keys valueSet
+	var keys keyChecker
 	return func(call *fn.Call) error {
 		entries, distinctRows := len(call.Args)/2, min(call.Rows, 1)
 		if err := evenRanges(call.Out, entries); err != nil || entries == 0 {
 			return err
 		}
 		for side, child := range call.Out.Children {
-			dealer.deal(child, call.Rows, entries, call.Args[side:], 2)
+			if err := dealer.deal(child, call.Rows, entries, call.Args[side:], 2); err != nil {
+				return err
+			}
 		}
 		for i := range entries {
 			if !call.Args[2*i].IsConstant() {
 				distinctRows = call.Rows
 			}
 		}
-		return keys.checkKeys(env, call.Out, distinctRows)
+		return keys.check(env, call.Out, distinctRows)
 	}
 }
 

@@ -62,7 +62,7 @@ var editFunctions = []*fn.Function{
 		},
 		Resolve: func(site *fn.Site) (fn.Overload, error) {
 			element := site.Args[0].Type
-			return arranging(signature(element, types.Int), types.Array(element), []int{0}, repeat), site.Expect(1, types.Int)
+			return arranging(signature(element, types.Int), types.Array(element), []int{0}, repeat), exactArg(site, 1, types.Int)
 		},
 	},
 	{

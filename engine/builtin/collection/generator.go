@@ -179,7 +179,9 @@ func resolveStack(site *fn.Site) (fn.Overload, error) {
 				return err
 			}
 			for i, column := range columns {
-				dealer.deal(column, call.Rows, height, call.Args[1+i:], len(columns))
+				if err := dealer.deal(column, call.Rows, height, call.Args[1+i:], len(columns)); err != nil {
+					return err
+				}
 			}
 			structs.view(call.Out.Children[0], call.Rows*height, columns...)
 			return nil

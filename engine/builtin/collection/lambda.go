@@ -202,15 +202,8 @@ func replacing(side int) func(*traversal) error {
 	}
 }
 
-func checkPredicate(site *fn.Site) error {
-	if kind := site.Args[1].Type.Kind; kind != types.KindBoolean && kind != types.KindNull {
-		return site.Mismatch(1, "a function that gives BOOLEAN")
-	}
-	return nil
-}
-
 func resolveFilter(site *fn.Site, list types.Type) (fn.Overload, error) {
-	return overElements(site, types.Boolean, list, (*traversal).filter), checkPredicate(site)
+	return overElements(site, types.Boolean, list, (*traversal).filter), exactArg(site, 1, types.Boolean)
 }
 
 func (t *traversal) filter() error {
@@ -248,7 +241,7 @@ func quantifier(settling bool) func(*fn.Site) (fn.Overload, error) {
 				return t.quantifyInOrder(settling)
 			}
 			return nil
-		}), checkPredicate(site)
+		}), exactArg(site, 1, types.Boolean)
 	})
 }
 

@@ -17,8 +17,11 @@ var orderFunctions = []*fn.Function{
 		Doc:      "Sorts an array, in descending order if ascendingOrder is false. NULL is the least element.",
 		Examples: []fn.Example{{SQL: "sort_array(array(2, NULL, 1)), sort_array(array(2, NULL, 1), false)", Want: "[null, 1, 2] | [2, 1, null]"}},
 		Resolve: ofArrayOrNull(func(site *fn.Site, array types.Type) (fn.Overload, error) {
-			o, err := site.Choose(arranging(signature(array, types.Boolean)[:len(site.Args)], array, []int{0}, sorting(true)))
-			return o.NeverFails(), cmp.Or(err, checkOrderable(site, array))
+			if len(site.Args) > 1 && site.Args[1].Value == nil {
+				return fn.Overload{}, sqlerr.NonFoldableInput.New(2, site.Name)
+			}
+			o := arranging(signature(array, types.Boolean)[:len(site.Args)], array, []int{0}, sorting(true))
+			return o.NeverFails(), cmp.Or(exactArg(site, 1, types.Boolean), checkOrderable(site, array))
 		}),
 	},
 	{

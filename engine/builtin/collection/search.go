@@ -89,18 +89,50 @@ func contains(list types.Type) fn.Overload {
 func extreme(sign int) func(*fn.Site) (fn.Overload, error) {
 	return ofArrayOrNull(func(site *fn.Site, array types.Type) (fn.Overload, error) {
 		return choosing(signature(array), func(env *fn.Env, call *fn.Call, chosen []int32) error {
-			elements := call.Args[0].Children[0]
-			compare := comparer(elements)
-			return call.EachRow(func(row int) error {
-				within, best := call.Args[0].Range(row), int32(-1)
-				for i := within.Offset; i < within.End(); i++ {
-					if !elements.IsNull(int(i)) && (best < 0 || sign*compare(i, best) > 0) {
-						best = i
-					}
+			best := newExtremeFinder(call.Args[0].Children[0], sign)
+			for row := range chosen {
+				if !call.Out.IsNull(row) && !env.Interrupted() {
+					chosen[row] = best(call.Args[0].Range(row))
 				}
-				chosen[row] = best
-				return env.Check()
-			})
+			}
+			return env.Check()
 		}).NeverFails(), checkOrderable(site, array.Element())
 	})
+}
+
+// newExtremeFinder returns what finds the position of the extreme in a range, or -1.
+func newExtremeFinder(elements *vector.Vector, sign int) func(vector.Range) int32 {
+	switch {
+	case elements.MayHaveNulls():
+	case elements.Layout() == types.LayoutInt32:
+		return extremeIn(vector.Values[int32](elements), sign)
+	case elements.Layout() == types.LayoutInt64:
+		return extremeIn(vector.Values[int64](elements), sign)
+	}
+	compare := comparer(elements)
+	return func(within vector.Range) int32 {
+		best := int32(-1)
+		for i := within.Offset; i < within.End(); i++ {
+			if !elements.IsNull(int(i)) && (best < 0 || sign*compare(i, best) > 0) {
+				best = i
+			}
+		}
+		return best
+	}
+}
+
+func extremeIn[T int32 | int64](values []T, sign int) func(vector.Range) int32 {
+	flip := T(min(sign, 0)) // inverting every bit reverses the order
+	return func(within vector.Range) int32 {
+		if within.Len == 0 {
+			return -1
+		}
+		at, best := 0, values[within.Offset]^flip
+		for i, value := range values[within.Offset:within.End()] {
+			if value ^= flip; value > best {
+				at, best = i, value
+			}
+		}
+		return within.Offset + int32(at)
+	}
 }

@@ -1,6 +1,8 @@
 package collection
 
 import (
+	"cmp"
+
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
@@ -12,6 +14,9 @@ var textFunctions = []*fn.Function{
 		Doc:      "Joins the elements of an array into a string. NULL elements are left out unless they have a replacement.",
 		Examples: []fn.Example{{SQL: "array_join(array('a', NULL, 'c'), '-'), array_join(array(1, NULL), '+', '?')", Want: "a-c | 1+?"}},
 		Resolve: func(site *fn.Site) (fn.Overload, error) {
+			if err := cmp.Or(exactArg(site, 1, types.String), exactArg(site, 2, types.String)); err != nil {
+				return fn.Overload{}, err
+			}
 			return site.Choose(fn.Overload{
 				Args: signature(types.Array(types.String), types.String), Variadic: true, Result: types.String,
 				Infallible: true, NewKernel: newJoinKernel,

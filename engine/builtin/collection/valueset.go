@@ -1,13 +1,12 @@
 package collection
 
 import (
+	"math"
 	"math/bits"
 
 	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
-	"lakescript/engine/fn"
-	"lakescript/engine/sqlerr"
 )
 
 // valueSet numbers the distinct values among some rows of one flat vector, NULL included. It is
@@ -36,6 +35,10 @@ func (s *valueSet) open(values *vector.Vector) {
 		s.word = wordsOf(vector.Values[int32](values))
 	case types.LayoutInt64:
 		s.word = wordsOf(vector.Values[int64](values))
+	case types.LayoutFloat32:
+		s.word = floatWords(vector.Values[float32](values))
+	case types.LayoutFloat64:
+		s.word = floatWords(vector.Values[float64](values))
 	default:
 		s.word, s.exact = func(position int32) uint64 { return hash.Value(values, int(position)) }, false
 	}
@@ -43,6 +46,16 @@ func (s *valueSet) open(values *vector.Vector) {
 
 func wordsOf[T int32 | int64](values []T) func(int32) uint64 {
 	return func(position int32) uint64 { return uint64(values[position]) }
+}
+
+// floatWords tells the two zeros apart, as the set operations of Spark's arrays do.
+func floatWords[T float32 | float64](values []T) func(int32) uint64 {
+	return func(position int32) uint64 {
+		if x := float64(values[position]); !math.IsNaN(x) {
+			return math.Float64bits(x)
+		}
+		return math.MaxUint64
+	}
 }
 
 // clear empties the set and makes room for that many members.
@@ -119,43 +132,4 @@ func (s *valueSet) probe(wanted setMember) (number, free int) {
 
 func (s *valueSet) same(a, b setMember) bool {
 	return vector.Compare(s.values, int(a.position), s.values, int(b.position)) == 0
-}
-
-// checkKeys fails if one of the first rows of the result, which is a map, has a NULL key or a key twice.
-func (s *valueSet) checkKeys(env *fn.Env, maps *vector.Vector, rows int) error {
-	keys := maps.Children[0]
-	s.open(keys)
-	for row, entries := range ranges(maps)[:rows] {
-		if maps.IsNull(row) {
-			continue
-		}
-		s.clear(entries.Len)
-		for i := entries.Offset; i < entries.End(); i++ {
-			if keys.IsNull(int(i)) {
-				return sqlerr.NullMapKey.New()
-			}
-			if _, added := s.add(i); !added {
-				return sqlerr.DuplicateMapKey.New(textOf(env, keys, int(i)))
-			}
-		}
-		if err := env.Check(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// withCheckedKeys makes an overload that returns a flat map fail on a NULL key or a repeated one.
-func withCheckedKeys(o fn.Overload) fn.Overload {
-	build := o.NewKernel
-	o.Infallible, o.NewKernel = false, func(env *fn.Env) fn.Kernel {
-		kernel, keys := build(env), new(valueSet)
-		return func(call *fn.Call) error {
-			if err := kernel(call); err != nil {
-				return err
-			}
-			return keys.checkKeys(env, call.Out, call.Out.Len())
-		}
-	}
-	return o
 }
