@@ -19,7 +19,7 @@ import (
 
 // Functions lists the family.
 var Functions = slices.Concat(
-	constructors, accessFunctions, searchFunctions, editFunctions, setFunctions, orderFunctions,
+	constructors, accessFunctions, searchFunctions, editFunctions, setFunctions, orderFunctions, reverseFunctions,
 	sequenceFunctions, textFunctions, mapFunctions, zipFunctions, lambdaFunctions, foldFunctions, generators,
 )
 
