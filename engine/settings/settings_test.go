@@ -3,6 +3,7 @@ package settings
 import (
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -39,7 +40,7 @@ func TestBadValuesChangeNothing(t *testing.T) {
 		"rows": "-1", "batch_rows": "0", "workers": "two", "memory_limit": "lots", "optimizer": "1", "now": "noon",
 	} {
 		s := New()
-		if _, err := s.Set(Prefix+key, value); !sqlerr.Is(err, sqlerr.SettingType) || s.Values != New().Values {
+		if _, err := s.Set(Prefix+key, value); !sqlerr.Is(err, sqlerr.SettingType) || !reflect.DeepEqual(s.Values, New().Values) {
 			t.Errorf("%s = %s gave %v and %+v", key, value, err, s.Values)
 		}
 	}
