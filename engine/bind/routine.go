@@ -46,16 +46,23 @@ func (b *Binder) inline(name catalog.Name, origin *catalog.Origin, cycle *sqlerr
 	if b.inlining = (&inlining{b.inlining, name, origin.Place, cycle}); b.inPermanent() {
 		b.Variables = nil
 	} else if b.Variables != nil {
-		b.Variables = sessionVariables{b.Variables}
+		b.Variables = sessionVariables{b.Variables, origin}
 	}
 	bind()
 	b.Context, b.inlining = context, b.inlining.outer
 }
 
-// sessionVariables hides the local variables of a script from the definitions that it uses.
-type sessionVariables struct{ all Variables }
+// sessionVariables hides the local variables of a script from the definitions that it uses,
+// which see only those that they were defined on.
+type sessionVariables struct {
+	all    Variables
+	origin *catalog.Origin
+}
 
 func (v sessionVariables) Variable(parts []string) *vector.Vector {
+	if local := v.origin.Locals[catalog.Quote(parts...)]; local != nil {
+		return local
+	}
 	last, session := len(parts)-1, attribute{qualifier: []string{catalog.SystemCatalog, catalog.SessionSchema}}
 	if !session.hasQualifier(parts[:last]) {
 		return nil

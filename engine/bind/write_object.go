@@ -36,8 +36,13 @@ func (d *defining) Variable(parts []string) *vector.Vector {
 		return nil
 	}
 	found := d.context.Variables.Variable(parts)
-	if found != nil {
-		d.use("variable", catalog.Name{Object: parts[len(parts)-1]}, false)
+	if found == nil {
+		return nil
+	}
+	name := parts[len(parts)-1]
+	d.use("variable", catalog.Name{Object: name}, false)
+	if found != d.context.Variables.Variable([]string{catalog.SystemCatalog, catalog.SessionSchema, name}) {
+		d.origin.Locals[catalog.Quote(parts...)] = found
 	}
 	return found
 }
@@ -56,7 +61,7 @@ func (d *defining) Parameter(marker *syntax.Parameter) *vector.Vector {
 func (b *Binder) define(kind string, name catalog.Name, origin *catalog.Origin, cycle *sqlerr.Class, bind func()) *defining {
 	d := &defining{kind: kind, name: name, origin: origin, context: b.Context}
 	if origin.Markers == nil {
-		origin.Markers = map[*syntax.Parameter]*vector.Vector{}
+		origin.Markers, origin.Locals = map[*syntax.Parameter]*vector.Vector{}, map[string]*vector.Vector{}
 	}
 	b.defining = d
 	defer func() { b.defining = nil }()

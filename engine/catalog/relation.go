@@ -28,6 +28,8 @@ type Relation struct {
 type Origin struct {
 	Place   Place                                // where names are looked up
 	Markers map[*syntax.Parameter]*vector.Vector // the values that its parameter markers had
+	// Locals are the variables of a block that a temporary object names, by the name as [Quote] spells it.
+	Locals map[string]*vector.Vector
 }
 
 // Parameter returns the value of a marker, or nil.

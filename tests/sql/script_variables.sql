@@ -160,7 +160,7 @@ BEGIN
 END;
 --> 9 -1 9 -1 .
 
--- A temporary view reads the variable that is in reach where it is used.
+-- A temporary view follows the local variable that it was defined on, and no other.
 BEGIN
   DECLARE total INT DEFAULT 0;
   FOR r AS SELECT id FROM range(4) DO
@@ -171,8 +171,16 @@ BEGIN
 END;
 --> 60
 
-SELECT * FROM this_pass;
---> error: 42703 UNRESOLVED_COLUMN
+FOR r AS SELECT 7 AS id DO SELECT * FROM this_pass; END FOR;
+--> 30
+
+BEGIN
+  DECLARE step INT DEFAULT 1;
+  CREATE TEMPORARY FUNCTION stepped(n INT) RETURN n + step;
+  SET step = 5;
+  SELECT stepped(1);
+END;
+--> 6
 
 -- Variables of nested types copy their values.
 BEGIN
