@@ -26,8 +26,11 @@ func declaresCursor(name string) func(*scope) bool {
 }
 
 func (c *compiler) declareCursor(s *syntax.DeclareCursor) statement {
-	if c.nested && c.scope.find(c.outer, "", declaresCursor(s.Name)) != nil {
-		return failing(sqlerr.CursorExists.New(s.Name))
+	if earlier := c.scope.find(c.outer, "", declaresCursor(s.Name)); earlier != nil {
+		if c.nested {
+			return failing(sqlerr.CursorExists.New(s.Name))
+		}
+		earlier.cursor.close() // a cell is being run again
 	}
 	declared := &cursor{name: s.Name}
 	inner := c.inner()

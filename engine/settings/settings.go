@@ -143,10 +143,10 @@ func (s *Settings) reapply() {
 	}
 }
 
-// IsKnown reports whether a key has a meaning for Lakescript.
+// IsKnown reports whether a key is that of a setting of Lakescript or of Databricks SQL.
 func IsKnown(key string) bool {
 	setting, _ := find(key)
-	return setting != nil
+	return setting != nil || slices.Contains(undotted, strings.ToLower(key))
 }
 
 // find returns nil for a key that changes nothing here.

@@ -129,6 +129,9 @@ var Spark = []Setting{
 	fixed(legacyPrefix+"ctePrecedencePolicy", "CORRECTED", "An inner CTE hides an outer one"),
 }
 
+// undotted lists the settings of Databricks SQL that change nothing here, and whose names could pass for a variable's.
+var undotted = []string{"enable_photon", "max_file_partition_bytes", "read_only_external_metastore", "statement_timeout", "use_cached_result"}
+
 // fixed is a setting that has only one value here.
 func fixed(key, value, doc string, aliases ...string) Setting {
 	return Setting{Key: key, Aliases: aliases, Default: value, Doc: doc, apply: func(_ *Values, e Entry) error {

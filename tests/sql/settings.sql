@@ -35,6 +35,9 @@ RESET;
 SET team.motto;
 --> team.motto | <undefined>
 
+SET use_cached_result = false;
+--> use_cached_result | false
+
 SET ansi_mode = TRUE;
 SET spark.sql.legacy.anything = false;
 --> ok
