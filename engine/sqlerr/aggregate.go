@@ -4,7 +4,7 @@ package sqlerr
 var (
 	WithinGroupMissing   = define("INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING", "42K0K", "`<funcName>` needs WITHIN GROUP (ORDER BY ...).")
 	WithinGroupKeyCount  = define("INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "42K0K", "`<funcName>` takes <expectedNum> keys in WITHIN GROUP, but got <actualNum>.")
-	WithinGroupDistinct  = define("INVALID_WITHIN_GROUP_EXPRESSION.DISTINCT_UNSUPPORTED", "42K0K", "`<funcName>` cannot take both DISTINCT and WITHIN GROUP.")
+	WithinGroupDistinct  = define("INVALID_WITHIN_GROUP_EXPRESSION.DISTINCT_UNSUPPORTED", "42K0K", "`<funcName>` cannot take DISTINCT.")
 	UnsupportedInputType = define("DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE", "42K09", "`<functionName>` cannot take values of type <dataType>.")
 	NegativeFrequency    = define("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "22003", "A frequency cannot be negative, but one is <negativeValue>.")
 	BitmapPosition       = define("INVALID_BITMAP_POSITION", "22003", "The position <bitPosition> is outside the <bitmapNumBits> bits of a bitmap.")

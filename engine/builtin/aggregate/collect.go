@@ -127,7 +127,7 @@ func needWithin(site *fn.Site, keys int) error {
 	switch {
 	case len(site.Within) == 0 && keys > 0:
 		return sqlerr.WithinGroupMissing.New(site.Name)
-	case len(site.Within) > 0 && site.Distinct:
+	case site.Distinct:
 		return sqlerr.WithinGroupDistinct.New(site.Name)
 	case len(site.Within) != keys:
 		return sqlerr.WithinGroupKeyCount.New(site.Name, keys, len(site.Within))
@@ -192,7 +192,7 @@ func resolveTopK(site *fn.Site) (fn.Overload, error) {
 	return gathering{
 		args: site.Types(), result: types.Array(entry), kept: []int{0}, keepsNulls: true,
 		finish: func(g *group, out *vector.Vector, row int) error {
-			rows, counts, err := g.distinct(false)
+			rows, counts, err := g.distinct(true) // NULL loses a tie
 			ranked := vector.First(len(rows)).List(&g.rows)
 			slices.SortFunc(ranked, func(i, j int32) int { return cmp.Or(cmp.Compare(counts[j], counts[i]), cmp.Compare(i, j)) })
 			ranked = ranked[:min(k, len(ranked))]

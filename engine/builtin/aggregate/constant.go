@@ -45,6 +45,12 @@ func constantAs(site *fn.Site, i int, name string, t types.Type) (*vector.Vector
 
 // constantFlag returns a constant BOOLEAN argument.
 func constantFlag(site *fn.Site, i int) (bool, error) {
+	switch arg := site.Args[i]; {
+	case arg.Value == nil:
+		return false, sqlerr.NonFoldableArgument.New("flag", site.Name, "BOOLEAN")
+	case arg.Type.Kind != types.KindBoolean && arg.Type.Kind != types.KindNull:
+		return false, site.Mismatch(i, "BOOLEAN")
+	}
 	value, err := constantAs(site, i, "flag", types.Boolean)
 	return err == nil && vector.At[bool](value, 0), err
 }

@@ -68,7 +68,7 @@ func (k totalling) resolve(site *fn.Site) (fn.Overload, error) {
 		mean, r.finish = types.YearMonth, writeIntervalMean
 	case arg.Kind == types.KindDayTime:
 		mean, r.finish = types.DayTime, writeIntervalMean
-	case fn.CastCost(arg, types.Double) == fn.Impossible:
+	case arg.Kind != types.KindTimestamp && fn.CastCost(arg, types.Double) == fn.Impossible: // a timestamp counts as its seconds
 		return fn.Overload{}, site.Mismatch(0, "a number or an interval")
 	default:
 		return overload(types.Double, func() fn.Accumulator { return &floatTotals{mean: k.mean} }, types.Double), nil
