@@ -11,6 +11,7 @@ import (
 	"lakescript/engine/builtin/numeric"
 	"lakescript/engine/builtin/operator"
 	"lakescript/engine/builtin/ranking"
+	"lakescript/engine/builtin/semi"
 	"lakescript/engine/builtin/temporal"
 	"lakescript/engine/builtin/text"
 	"lakescript/engine/fn"
@@ -42,6 +43,9 @@ var Families = []Family{
 
 	// Nested and semi-structured values.
 	{"Arrays, maps and structs", collection.Functions},
+	{"JSON", semi.JSON},
+	{"CSV and XML", semi.CSV},
+	{"VARIANT", semi.Variants},
 
 	// Aggregates and windows.
 	{"Aggregates", aggregate.Functions},

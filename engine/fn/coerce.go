@@ -154,7 +154,7 @@ func widerThanString(t types.Type) (types.Type, bool) {
 	case t.IsNumeric():
 		return types.Double, true
 	}
-	return t, t.Kind <= types.KindTime
+	return t, t.Kind <= types.KindTime || t.Kind == types.KindVariant
 }
 
 // AsDecimal returns the decimal type that holds every value of an integer type. It passes others through.

@@ -76,7 +76,11 @@ func integerFormatter(env *fn.Env, t types.Type) Formatter {
 func nestedFormatter(env *fn.Env, t types.Type) Formatter {
 	members := make([]Formatter, len(t.Fields()))
 	for i, field := range t.Fields() {
-		members[i] = orNull(valueFormatter(env, field.Type), "null")
+		format := valueFormatter(env, field.Type)
+		if field.Type.Kind == types.KindVariant {
+			format = NewVariantJSON(env)
+		}
+		members[i] = orNull(format, "null")
 	}
 	join := func(dst []byte, v *vector.Vector, row int, separator string) []byte {
 		for i, format := range members {

@@ -1,0 +1,320 @@
+package semi
+
+import (
+	"encoding/base64"
+	"math"
+	"strconv"
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/builtin/cast"
+	"lakescript/engine/datetime"
+	"lakescript/engine/fn"
+	"lakescript/engine/jsontext"
+	"lakescript/engine/variant"
+)
+
+// fit says how much of a value was read.
+type fit uint8
+
+const (
+	whole   fit = iota
+	partial     // some field inside it is NULL because it did not fit
+	misfit
+)
+
+func fitIf(ok bool) fit {
+	if ok {
+		return whole
+	}
+	return misfit
+}
+
+// nodeReader writes a node into a row that is valid so far.
+type nodeReader func(n jsontext.Node, out *vector.Vector, row int) fit
+
+// JSONReader turns JSON texts into values of one type, as from_json does. It belongs to one goroutine.
+type JSONReader struct {
+	document jsontext.Document
+	options  *Options
+	env      *fn.Env
+	root     nodeReader
+	buffer   []byte
+}
+
+// NewJSONReader returns a reader for a type whose maps have strings as keys.
+func NewJSONReader(env *fn.Env, t types.Type, o *Options) *JSONReader {
+	r := &JSONReader{document: jsontext.Document{Dialect: o.Dialect}, options: o, env: env}
+	r.root = r.reader(t)
+	if t.Kind == types.KindArray && t.Element().Kind == types.KindStruct {
+		array, element := r.root, r.reader(t.Element())
+		r.root = func(n jsontext.Node, out *vector.Vector, row int) fit {
+			if r.document.Kind(n) != jsontext.Object {
+				return array(n, out, row)
+			}
+			return element(n, out.Children[0], openList(out, row, 1))
+		}
+	}
+	return r
+}
+
+// Read writes a text into a row that is valid so far, and reports whether it was well formed and fitted
+// the type. If not, the fields of a struct that could not be read are NULL. A blank text gives NULL.
+func (r *JSONReader) Read(text string, out *vector.Vector, row int) bool {
+	result := misfit
+	if r.document.Scan(text) {
+		if r.document.Kind(0) != jsontext.Null || out.Type.Kind == types.KindVariant {
+			result = r.root(0, out, row)
+		}
+	} else if strings.Trim(text, " \t\r\n") == "" {
+		out.SetNull(row)
+		return true
+	}
+	switch {
+	case result != misfit:
+	case out.Type.Kind == types.KindStruct:
+		out.SetValid(row)
+		for _, field := range out.Children {
+			field.SetNull(row)
+		}
+	default:
+		out.SetNull(row)
+	}
+	return result == whole
+}
+
+// openList gives a row of an array or a map n new elements, and returns the first.
+func openList(out *vector.Vector, row, n int) int {
+	start := out.Children[0].Len()
+	for _, child := range out.Children {
+		child.Resize(start + n)
+	}
+	out.CloseList(row, start)
+	return start
+}
+
+// reader makes NULL of a JSON null, and of what does not fit.
+func (r *JSONReader) reader(t types.Type) nodeReader {
+	read, keepsNull := r.valueReader(t), t.Kind == types.KindVariant
+	return func(n jsontext.Node, out *vector.Vector, row int) fit {
+		if r.document.Kind(n) == jsontext.Null && !keepsNull {
+			out.SetNull(row)
+			return whole
+		}
+		result := read(n, out, row)
+		if result == misfit {
+			out.SetNull(row)
+		}
+		return result
+	}
+}
+
+func (r *JSONReader) valueReader(t types.Type) nodeReader {
+	switch t.Kind {
+	case types.KindStruct:
+		return r.structReader(t.Fields())
+	case types.KindArray:
+		return r.arrayReader(r.reader(t.Element()))
+	case types.KindMap:
+		return r.mapReader(r.reader(t.Value()))
+	case types.KindVariant:
+		return r.variantReader()
+	case types.KindBoolean:
+		return r.readBoolean
+	case types.KindTinyInt, types.KindSmallInt, types.KindInt, types.KindBigInt:
+		return r.readInteger
+	case types.KindFloat:
+		return floatReader(&r.document, cast.ParseFloat)
+	case types.KindDouble:
+		return floatReader(&r.document, cast.ParseDouble)
+	case types.KindString:
+		return r.readString
+	case types.KindBinary:
+		return r.readBinary
+	}
+	return r.spelledReader(t)
+}
+
+func (r *JSONReader) structReader(fields []types.Field) nodeReader {
+	readers, nodes, positions := make([]nodeReader, len(fields)), make([]jsontext.Node, len(fields)), map[string]int{}
+	for i, field := range fields {
+		readers[i], positions[field.Name] = r.reader(field.Type), i
+	}
+	return func(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+		if r.document.Kind(n) != jsontext.Object {
+			return misfit
+		}
+		clear(nodes)
+		next := 0 // members mostly come in the order of the fields
+		for name, value := range r.document.Members(n) {
+			if next < len(fields) && fields[next].Name == name {
+				nodes[next], next = value, next+1
+			} else if i, ok := positions[name]; ok {
+				nodes[i], next = value, i+1
+			}
+		}
+		for i, value := range nodes {
+			if value == 0 {
+				out.Children[i].SetNull(row)
+			} else if readers[i](value, out.Children[i], row) != whole {
+				result = partial
+			}
+		}
+		return result
+	}
+}
+
+func (r *JSONReader) arrayReader(read nodeReader) nodeReader {
+	return func(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+		if r.document.Kind(n) != jsontext.Array {
+			return misfit
+		}
+		at := openList(out, row, r.document.Len(n))
+		for element := range r.document.Elements(n) {
+			result, at = max(result, read(element, out.Children[0], at)), at+1
+		}
+		return result
+	}
+}
+
+func (r *JSONReader) mapReader(read nodeReader) nodeReader {
+	return func(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+		if r.document.Kind(n) != jsontext.Object {
+			return misfit
+		}
+		at := openList(out, row, r.document.Len(n))
+		for name, value := range r.document.Members(n) {
+			out.Children[0].SetText(at, name)
+			result, at = max(result, read(value, out.Children[1], at)), at+1
+		}
+		return result
+	}
+}
+
+func (r *JSONReader) variantReader() nodeReader {
+	var builder variant.Builder
+	return func(n jsontext.Node, out *vector.Vector, row int) fit {
+		builder.Reset()
+		err := builder.AddJSON(&r.document, n)
+		out.SetBytes(row, builder.Finish())
+		return fitIf(err == nil)
+	}
+}
+
+func (r *JSONReader) readBoolean(n jsontext.Node, out *vector.Vector, row int) fit {
+	kind := r.document.Kind(n)
+	vector.Values[bool](out)[row] = kind == jsontext.True
+	return fitIf(kind == jsontext.True || kind == jsontext.False)
+}
+
+func (r *JSONReader) readInteger(n jsontext.Node, out *vector.Vector, row int) fit {
+	return fitIf(r.document.Kind(n) == jsontext.Integer && setInteger(r.document.Text(n), out, row))
+}
+
+func setInteger(text string, out *vector.Vector, row int) bool {
+	x, ok := cast.ParseInteger[int64](text)
+	out.SetInt(row, x)
+	return ok && out.Int(row) == x
+}
+
+func floatReader[T float32 | float64](d *jsontext.Document, parse func(string) (T, bool)) nodeReader {
+	return func(n jsontext.Node, out *vector.Vector, row int) fit {
+		kind, text := d.Kind(n), d.Text(n)
+		if kind != jsontext.Integer && kind != jsontext.Fraction && (d.Dialect&jsontext.NonNumbers == 0 || !jsontext.IsNonNumber(text)) {
+			return misfit
+		}
+		x, ok := parse(text)
+		vector.Values[T](out)[row] = x
+		return fitIf(ok)
+	}
+}
+
+func (r *JSONReader) readString(n jsontext.Node, out *vector.Vector, row int) fit {
+	out.SetText(row, nodeText(&r.document, n, respelled, &r.buffer))
+	return whole
+}
+
+func (r *JSONReader) readBinary(n jsontext.Node, out *vector.Vector, row int) fit {
+	if r.document.Kind(n) != jsontext.String {
+		return misfit
+	}
+	var err error
+	r.buffer, err = base64.StdEncoding.AppendDecode(r.buffer[:0], vector.AsBytes(r.document.Text(n)))
+	out.SetBytes(row, r.buffer)
+	return fitIf(err == nil)
+}
+
+// spelledReader serves the types that are read from a string. A decimal may also be a number, and a
+// TIMESTAMP a number of seconds.
+func (r *JSONReader) spelledReader(t types.Type) nodeReader {
+	read := r.options.textReader(r.env, t)
+	return func(n jsontext.Node, out *vector.Vector, row int) fit {
+		switch kind, text := r.document.Kind(n), r.document.Text(n); {
+		case kind == jsontext.String, t.Kind == types.KindDecimal && (kind == jsontext.Integer || kind == jsontext.Fraction):
+			return fitIf(read(text, out, row))
+		case kind == jsontext.Integer && t.Kind == types.KindTimestamp && setInteger(text, out, row):
+			micros, ok := datetime.MulAdd(out.Int(row), 1e6, 0)
+			out.SetInt(row, micros)
+			return fitIf(ok)
+		}
+		return misfit
+	}
+}
+
+// numberStyle says how numbers are copied from one JSON text to another.
+type numberStyle bool
+
+const (
+	asWritten numberStyle = false
+	respelled numberStyle = true // a fraction passes through a DOUBLE, as in Jackson
+)
+
+// nodeText returns the value of a string, and any other node as JSON, perhaps in the buffer.
+func nodeText(d *jsontext.Document, n jsontext.Node, style numberStyle, buffer *[]byte) string {
+	if d.Kind(n) == jsontext.String {
+		return d.Text(n)
+	}
+	*buffer = appendNode((*buffer)[:0], d, n, style)
+	return vector.AsText(*buffer)
+}
+
+// appendNode writes a node as JSON without blanks.
+func appendNode(dst []byte, d *jsontext.Document, n jsontext.Node, style numberStyle) []byte {
+	switch kind, text := d.Kind(n), d.Text(n); {
+	case kind == jsontext.String:
+		return jsontext.AppendQuoted(dst, text)
+	case kind == jsontext.Array:
+		dst = append(dst, '[')
+		for element := range d.Elements(n) {
+			dst = appendNode(jsontext.AppendComma(dst), d, element, style)
+		}
+		return append(dst, ']')
+	case kind == jsontext.Object:
+		dst = append(dst, '{')
+		for name, value := range d.Members(n) {
+			dst = appendNode(appendName(dst, name), d, value, style)
+		}
+		return append(dst, '}')
+	case style == respelled && (kind == jsontext.Fraction || kind == jsontext.NonNumber):
+		x, _ := cast.ParseDouble(text) // the scanner has checked it
+		return appendFloat(dst, x, cast.AppendDouble)
+	case style == respelled && kind == jsontext.Integer && len(text) > 1 && (text[0] == '0' || text[:2] == "-0"):
+		if x, ok := cast.ParseInteger[int64](text); ok {
+			return strconv.AppendInt(dst, x, 10)
+		}
+	}
+	return append(dst, d.Text(n)...)
+}
+
+func appendName(dst []byte, name string) []byte {
+	return append(jsontext.AppendQuoted(jsontext.AppendComma(dst), name), ':')
+}
+
+// appendFloat puts NaN and the infinities in quotes.
+func appendFloat[T float32 | float64](dst []byte, x T, write func([]byte, T) []byte) []byte {
+	if math.Abs(float64(x)) <= math.MaxFloat64 {
+		return write(dst, x)
+	}
+	return append(write(append(dst, '"'), x), '"')
+}

@@ -1,0 +1,135 @@
+// Package semi declares the functions of semi-structured values: JSON, CSV and VARIANT.
+//
+// Schemas and options are checked when a call is bound, and become readers and writers once for each
+// kernel. [JSONReader], [NewJSONWriter] and [Options.InferJSON] also serve files.
+package semi
+
+import (
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/builtin/cast"
+	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+// rowFunc computes one row of a call that is not NULL yet.
+type rowFunc = func(call *fn.Call, row int) error
+
+// byRow makes an overload of a row function, which is built once for each goroutine.
+func byRow(args []types.Type, result types.Type, build func(env *fn.Env) rowFunc) fn.Overload {
+	return fn.Overload{Args: args, Result: result, NewKernel: func(env *fn.Env) fn.Kernel {
+		compute := build(env)
+		return func(call *fn.Call) error { return call.EachRow(func(row int) error { return compute(call, row) }) }
+	}}
+}
+
+// written makes the overload that writes its first argument as text.
+func written(site *fn.Site, build func(env *fn.Env) cast.Formatter) fn.Overload {
+	return byRow(site.Types(), types.String, func(env *fn.Env) rowFunc {
+		write, buffer := build(env), []byte(nil)
+		return func(call *fn.Call, row int) error {
+			buffer = write(buffer[:0], call.Args[0], row)
+			call.Out.SetBytes(row, buffer)
+			return nil
+		}
+	})
+}
+
+// textFirst returns the types of the arguments, with STRING for the first.
+func textFirst(site *fn.Site) []types.Type {
+	return append([]types.Type{types.String}, site.Types()[1:]...)
+}
+
+func isText(t types.Type) bool { return t.Kind == types.KindString || t.Kind == types.KindNull }
+
+// expectText fails unless the first argument is a string without a cast.
+func expectText(site *fn.Site) error {
+	if !isText(site.Args[0].Type) {
+		return site.Mismatch(0, "STRING")
+	}
+	return nil
+}
+
+// schemaArg reads the type that argument i spells.
+func schemaArg(site *fn.Site, i int) (types.Type, error) {
+	text, ok, _ := site.ConstantText(i) // every fault has one class here
+	switch {
+	case !ok:
+		return types.Null, sqlerr.SchemaNotString.New(site.Name)
+	case strings.HasPrefix(strings.TrimSpace(text), "{"):
+		return types.Null, sqlerr.Unsupported.New("a schema written as JSON (write it as 'name TYPE, ...')")
+	}
+	t, err := syntax.ParseSchema(text)
+	return nullable(t.Unbounded()), err
+}
+
+// nullable drops NOT NULL from every field, since any may be missing.
+func nullable(t types.Type) types.Type {
+	switch t.Kind {
+	case types.KindArray:
+		return types.Array(nullable(t.Element()))
+	case types.KindMap:
+		return types.Map(t.Key(), nullable(t.Value()))
+	case types.KindStruct:
+		fields := make([]types.Field, len(t.Fields()))
+		for i, field := range t.Fields() {
+			fields[i] = types.Field{Name: field.Name, Type: nullable(field.Type)}
+		}
+		return types.Struct(fields...)
+	}
+	return t
+}
+
+// recordReader reads a text into a row, and reports whether all of it was well formed and fitted.
+type recordReader = func(text string, out *vector.Vector, row int) bool
+
+// parsed makes the overload of from_json or from_csv, which treat malformed records alike.
+func parsed(site *fn.Site, t types.Type, o *Options, build func(env *fn.Env) recordReader) (fn.Overload, error) {
+	mode, corrupt := strings.ToUpper(o.text("mode", "")), o.corruptField(t)
+	if mode == "DROPMALFORMED" {
+		return fn.Overload{}, sqlerr.ParseMode.New(site.Name, mode)
+	}
+	if corrupt >= 0 && t.Fields()[corrupt].Type.Kind != types.KindString {
+		return fn.Overload{}, sqlerr.FileOptionValue.New("columnNameOfCorruptRecord", "the name of a STRING field", t.Fields()[corrupt].Name)
+	}
+	return byRow(textFirst(site), t, func(env *fn.Env) rowFunc {
+		read := build(env)
+		return func(call *fn.Call, row int) error {
+			switch text := call.Args[0].Text(row); {
+			case read(text, call.Out, row):
+				if corrupt >= 0 {
+					call.Out.Children[corrupt].SetNull(row)
+				}
+			case mode == "FAILFAST":
+				return sqlerr.MalformedRecord.New(strings.Clone(text))
+			case corrupt >= 0:
+				call.Out.Children[corrupt].SetValid(row)
+				call.Out.Children[corrupt].SetText(row, text)
+			}
+			return nil
+		}
+	}), site.Expect(0, types.String)
+}
+
+// sampled resolves a function that describes one constant text.
+func sampled(describe func(o *Options, sample string) (string, error)) func(*fn.Site) (fn.Overload, error) {
+	return func(site *fn.Site) (fn.Overload, error) {
+		sample, ok, err := site.ConstantText(0)
+		if err != nil {
+			return fn.Overload{}, err
+		} else if !ok {
+			return fn.Overload{}, sqlerr.NullSample.New(site.Name)
+		}
+		o, err := optionsArg(site, 1)
+		if err != nil {
+			return fn.Overload{}, err
+		}
+		schema, err := describe(o, sample)
+		return written(site, func(*fn.Env) cast.Formatter {
+			return func(dst []byte, _ *vector.Vector, _ int) []byte { return append(dst, schema...) }
+		}), err
+	}
+}

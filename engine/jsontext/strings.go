@@ -1,0 +1,119 @@
+package jsontext
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"lakescript/arrowtable/vector"
+)
+
+// The letters that follow a backslash, and the bytes that they stand for.
+const (
+	escapeLetters = `"\bfnrt/`
+	escapedBytes  = "\"\\\b\f\n\r\t/"
+)
+
+// quoted reads a string from after its opening quote.
+func (d *Document) quoted(start int, quote byte) int {
+	text, escaped := d.text, false
+	for at := start; at < len(text); at++ {
+		switch b := text[at]; {
+		case b > '\'' && b != '\\':
+		case b == quote:
+			d.add(String, escaped, start, at)
+			return at + 1
+		case b == '\\':
+			if at, escaped = at+1, true; !d.isEscape(text[at:]) {
+				return malformed
+			}
+		case b < ' ' && d.Dialect&ControlCharacters == 0:
+			return malformed
+		}
+	}
+	return malformed
+}
+
+// isEscape reports whether a text may follow a backslash.
+func (d *Document) isEscape(text string) bool {
+	if text == "" {
+		return false
+	}
+	if text[0] == 'u' {
+		return codeUnit(text) >= 0
+	}
+	return strings.IndexByte(escapeLetters, text[0]) >= 0 || d.Dialect&AnyEscape != 0 || text[0] == '\'' && d.Dialect&SingleQuotes != 0
+}
+
+// codeUnit reads the four hexadecimal digits after a u, or returns -1.
+func codeUnit(text string) rune {
+	if len(text) >= 5 {
+		if unit, err := strconv.ParseUint(text[1:5], 16, 16); err == nil {
+			return rune(unit)
+		}
+	}
+	return -1
+}
+
+func (d *Document) unescape(text string) string {
+	out := d.unescaped
+	for {
+		plain, rest, found := strings.Cut(text, `\`)
+		if out = append(out, plain...); !found {
+			break
+		}
+		if rest[0] == 'u' {
+			var r rune
+			r, text = codePoint(rest)
+			out = utf8.AppendRune(out, r)
+		} else if i := strings.IndexByte(escapeLetters, rest[0]); i >= 0 {
+			out, text = append(out, escapedBytes[i]), rest[1:]
+		} else {
+			out, text = append(out, rest[0]), rest[1:]
+		}
+	}
+	start := len(d.unescaped)
+	d.unescaped = out
+	return vector.AsText(out[start:])
+}
+
+// codePoint reads one or two code units. Half of a pair becomes a question mark, as in Java.
+func codePoint(text string) (r rune, rest string) {
+	if r, rest = codeUnit(text), text[5:]; !utf16.IsSurrogate(r) {
+		return r, rest
+	}
+	if strings.HasPrefix(rest, `\u`) {
+		if r = utf16.DecodeRune(r, codeUnit(rest[1:])); r != utf8.RuneError {
+			return r, rest[6:]
+		}
+	}
+	return '?', rest
+}
+
+// AppendQuoted writes a JSON string.
+func AppendQuoted(dst []byte, s string) []byte {
+	dst = append(dst, '"')
+	written := 0
+	for i := range len(s) {
+		b := s[i]
+		if b >= ' ' && b != '"' && b != '\\' {
+			continue
+		}
+		dst, written = append(dst, s[written:i]...), i+1
+		if letter := strings.IndexByte(escapedBytes, b); letter >= 0 {
+			dst = append(dst, '\\', escapeLetters[letter])
+		} else {
+			dst = append(dst, '\\', 'u', '0', '0', '0'+b>>4, "0123456789ABCDEF"[b&15])
+		}
+	}
+	return append(append(dst, s[written:]...), '"')
+}
+
+// AppendComma writes a comma, unless the next value is the first of its array, its object or the text.
+func AppendComma(dst []byte) []byte {
+	if n := len(dst); n == 0 || dst[n-1] == '[' || dst[n-1] == '{' {
+		return dst
+	}
+	return append(dst, ',')
+}
