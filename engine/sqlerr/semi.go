@@ -9,7 +9,6 @@ var (
 	JSONSchemaType      = define("DATATYPE_MISMATCH.INVALID_JSON_SCHEMA", "42K09", "The schema must be a struct, an array, a map or VARIANT, but is <schema>.")
 	JSONMapKeyType      = define("DATATYPE_MISMATCH.INVALID_JSON_MAP_KEY_TYPE", "42K09", "The keys of maps that are read from JSON must be strings, but the schema is <schema>.")
 	JSONTupleTypes      = define("DATATYPE_MISMATCH.NON_STRING_TYPE", "42K09", "Every argument of `json_tuple` must be a string.")
-	NullSample          = define("DATATYPE_MISMATCH.UNEXPECTED_NULL", "42K09", "The text given to `<functionName>` cannot be NULL.")
 	ParseMode           = define("PARSE_MODE_UNSUPPORTED", "42601", "`<funcName>` has no mode <mode>. Use PERMISSIVE or FAILFAST.")
 	MalformedRecord     = define("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "22023", "The text is malformed or does not fit the schema: <badRecord>")
 	InvalidVariantCast  = define("INVALID_VARIANT_CAST", "22023", "The variant <value> cannot be cast to <dataType>. Use `try_variant_get` or `try_cast` to get NULL instead.")

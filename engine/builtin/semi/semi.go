@@ -121,7 +121,7 @@ func sampled(describe func(o *Options, sample string) (string, error)) func(*fn.
 		if err != nil {
 			return fn.Overload{}, err
 		} else if !ok {
-			return fn.Overload{}, sqlerr.NullSample.New(site.Name)
+			return fn.Overload{}, sqlerr.UnexpectedNull.New("text given to `" + site.Name + "`")
 		}
 		o, err := optionsArg(site, 1)
 		if err != nil {
