@@ -15,7 +15,9 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/files/csv"
+	"lakescript/engine/files/excel"
 	"lakescript/engine/files/input"
+	"lakescript/engine/files/json"
 	"lakescript/engine/fn"
 	"lakescript/engine/plan"
 	"lakescript/engine/sqlerr"
@@ -45,12 +47,14 @@ const parquetFormat = "parquet"
 
 // loaders has the formats that are read into memory.
 var loaders = map[string]func(input.Request) (input.Loaded, error){
-	"csv": csv.Load,
+	"csv": csv.Load, "json": json.Load, "excel": excel.Load, "arrow": loadArrow, "text": loadLines,
 }
 
 var formatOfExtension = map[string]string{
 	".parquet": parquetFormat, ".parq": parquetFormat, ".pq": parquetFormat,
 	".csv": "csv", ".tsv": "csv", ".tab": "csv", ".psv": "csv", ".txt": "csv",
+	".json": "json", ".jsonl": "json", ".ndjson": "json",
+	".xlsx": "excel", ".xlsm": "excel", ".arrow": "arrow", ".arrows": "arrow", ".feather": "arrow", ".ipc": "arrow",
 }
 
 // otherFormats are those of Databricks that we cannot read.

@@ -49,8 +49,6 @@ type Reading struct {
 	Type types.Type
 	// Doubt is set if what this reading accepts has two meanings. It says so, and how to choose one.
 	Doubt string
-	// Mark is the decimal separator that a column which needs this reading shows its file to use, or 0.
-	Mark byte
 
 	// quick converts rows while they have the usual form, and returns the first that it left. It may be nil.
 	quick func(c *Converter, column *Column, from, to int) int
@@ -120,7 +118,8 @@ func (c *Converter) widen(text string) {
 	c.Start(c.Reading, rows)
 }
 
-// Parse writes one row with the present reading, and reports whether the text fits it.
-func (c *Converter) Parse(text string, row int) bool {
-	return c.readings[c.Reading].parse(c, text, row)
+// Parse writes a row of another vector with the first reading, and reports whether the text fits it.
+func (c *Converter) Parse(text string, v *vector.Vector, row int) bool {
+	c.Values = v
+	return text != "" && c.readings[0].parse(c, text, row)
 }

@@ -106,7 +106,7 @@ func (s Styles) numbers() []Reading {
 	for i, r := range whole {
 		whole[i] = r.only(isWhole)
 	}
-	double := Reading{Type: types.Double, Mark: '.', quick: quickDoubles, parse: storing(cast.ParseDouble)}.only(isDouble)
+	double := Reading{Type: types.Double, quick: quickDoubles, parse: storing(cast.ParseDouble)}.only(isDouble)
 	wide := Reading{Type: types.Decimal(types.MaxPrecision, wideScale), parse: parseDecimal}.only(isWideDecimal)
 	plain := append(slices.Clone(whole), double, wide)
 	grouped := func(mark byte) (readings []Reading) {
@@ -124,11 +124,14 @@ func (s Styles) numbers() []Reading {
 		return plain
 	}
 	doubt := both(respelled(double, '.'), respelled(double, ','),
-		"may have a decimal comma or a thousands separator; choose with decimalSeparator => ',' or '.'")
-	if s.MaybeComma {
-		return slices.Concat(plain, []Reading{doubt}, grouped('.'), grouped(','))
+		"may have a decimal mark or a separator of thousands; choose with decimalSeparator => ',' or '.'")
+	switch s.Delimiter {
+	case ";": // which is what spreadsheets write where the comma is the decimal mark
+		return slices.Concat(whole, []Reading{doubt, double, wide}, grouped('.'), grouped(','))
+	case ",":
+		return slices.Concat(plain, []Reading{doubt}, grouped('.'))
 	}
-	return slices.Concat(plain, []Reading{doubt}, grouped('.'))
+	return slices.Concat(plain, []Reading{doubt}, grouped('.'), grouped(','))
 }
 
 // both fits only what two readings of one type both take.
@@ -141,7 +144,7 @@ func both(a, b Reading, doubt string) Reading {
 // respelled reads numbers that have the given decimal mark, and perhaps groups of digits.
 func respelled(r Reading, mark byte) Reading {
 	parse := r.parse
-	if r.Mark = mark; mark == ',' && !r.Type.IsInteger() {
+	if mark == ',' && !r.Type.IsInteger() {
 		r.quick = nil
 	}
 	r.parse = func(c *Converter, text string, row int) (ok bool) {
@@ -157,10 +160,8 @@ func plainNumber(out []byte, text string, mark byte) (_ []byte, ok bool) {
 	if mark == '.' {
 		other = ","
 	}
-	for _, minus := range []string{"-", "\u2212"} {
-		if rest, ok := strings.CutPrefix(text, minus); ok {
-			out, text = append(out, '-'), rest
-		}
+	if unsigned, negative := cutMinus(text, mark); negative {
+		out, text = append(out, '-'), unsigned
 	}
 	first := leadingDigits(text)
 	startsGroups := first > 0 && first <= 3 && text[0] != '0'
@@ -174,6 +175,23 @@ func plainNumber(out []byte, text string, mark byte) (_ []byte, ok bool) {
 		out, text = append(out, '.'), text[1:]
 	}
 	return append(out, text...), !strings.ContainsAny(text, ".,")
+}
+
+// cutMinus also knows the accountants' (7.25) and 7.25-, but only with decimals: (1) and 18- are no amounts.
+func cutMinus(text string, mark byte) (unsigned string, negative bool) {
+	for _, minus := range []string{"-", "\u2212"} {
+		if rest, ok := strings.CutPrefix(text, minus); ok {
+			return rest, true
+		}
+	}
+	switch last := len(text) - 1; {
+	case strings.IndexByte(text, mark) < 0:
+	case text[0] == '(' && text[last] == ')':
+		return text[1:last], true
+	case text[last] == '-':
+		return text[:last], true
+	}
+	return text, false
 }
 
 // spelling is some patterns of a date, of which a cell may have any.

@@ -19,8 +19,8 @@ type Styles struct {
 	Mark byte
 	// Regional also infers the dates and numbers that spreadsheets write, such as 31/01/2024 and 1,234.5.
 	Regional bool
-	// MaybeComma allows a decimal comma in a regional file whose mark is not known.
-	MaybeComma bool
+	// Delimiter is that between cells, which makes a decimal comma more or less likely.
+	Delimiter string
 }
 
 // StylesOf reads the options that give the spellings.

@@ -49,7 +49,15 @@ func (c *config) arrange(files []*file) (columns []column, err error) {
 	if columns == nil {
 		return nil, sqlerr.FileSchemaUnknown.New(files[0].Name, "it is empty")
 	}
-	return columns, c.chooseReadings(files, columns)
+	for _, hint := range c.Hints {
+		if find(columns, hint.Name) < 0 {
+			columns = append(columns, column{name: hint.Name})
+		}
+	}
+	if sampled := slices.IndexFunc(files, func(f *file) bool { return len(f.sample) > 0 }); sampled >= 0 {
+		return columns, c.chooseReadings(files[sampled], columns)
+	}
+	return columns, c.chooseReadings(&file{}, columns)
 }
 
 func find(columns []column, name string) int {
@@ -100,38 +108,42 @@ func (c *config) place(f *file, named, columns []column) error {
 }
 
 // chooseReadings gives each column its readings, and starts it at the one that the first rows need.
-func (c *config) chooseReadings(files []*file, columns []column) (err error) {
-	first := files[max(0, slices.IndexFunc(files, func(f *file) bool { return len(f.sample) > 0 }))]
-	c.styles.MaybeComma = first.dialect.delimiter != ","
-	inferred, marks := cells.Strings(), map[byte]bool{}
+func (c *config) chooseReadings(f *file, columns []column) (err error) {
+	c.styles.Delimiter = f.dialect.delimiter
+	if c.styles.Regional && c.styles.Mark == 0 {
+		c.styles.Mark = c.evidentMark(f)
+	}
+	inferred := cells.Strings()
 	if c.infer {
 		inferred = c.styles.Inferred()
 	}
 	for i := range columns {
 		column := &columns[i]
-		if t, given := c.Hint(column.name); given {
-			if column.readings, err = c.styles.As(t); err != nil {
-				return err
-			}
-			continue
-		}
-		column.readings = inferred
-		column.reading = c.firstFitting(inferred, c.sampled(first, slices.Index(first.columns, i)))
-		marks[column.chosen().Mark] = true
-	}
-	// One column that shows the decimal mark settles it for the others.
-	if c.styles.Regional && c.styles.Mark == 0 && marks['.'] != marks[','] {
-		if c.styles.Mark = '.'; marks[','] {
-			c.styles.Mark = ','
-		}
-		return c.chooseReadings(files, columns)
-	}
-	for _, hint := range c.Hints {
-		if find(columns, hint.Name) < 0 {
-			return sqlerr.FileOptionValue.New("schemaHints", "about columns that the files have", hint.Name)
+		if t, given := c.Hint(column.name); !given {
+			column.readings, column.reading = inferred, c.firstFitting(inferred, c.sampled(f, slices.Index(f.columns, i)))
+		} else if column.readings, err = c.styles.As(t); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// evidentMark returns the decimal mark if some columns allow only that one, or else 0.
+func (c *config) evidentMark(f *file) byte {
+	withPoint, withComma := cells.Styles{Mark: '.'}.Inferred(), cells.Styles{Mark: ','}.Inferred()
+	point, comma := false, false
+	for cell := range f.width {
+		texts := c.sampled(f, cell)
+		a, b := c.typeOf(withPoint, texts).IsNumeric(), c.typeOf(withComma, texts).IsNumeric()
+		point, comma = point || a && !b, comma || b && !a && f.dialect.delimiter != ","
+	}
+	switch {
+	case point == comma:
+		return 0
+	case point:
+		return '.'
+	}
+	return ','
 }
 
 // sampled returns one cell of the first records, leaving out those that the load might.
@@ -151,20 +163,6 @@ func (c *config) firstFitting(readings []cells.Reading, texts []string) int {
 	return converter.Reading
 }
 
-// checkHeader fails if a line that was taken for the header only by default looks like the rows below it.
-func (c *config) checkHeader(f *file, columns []column) error {
-	typed := 0
-	for cell, i := range f.columns {
-		if column := columns[i]; column.chosen().Type.Kind != types.KindString && !column.unnamed {
-			fitting := c.firstFitting(column.readings[column.reading:], f.header.cells[cell:cell+1])
-			if len(column.readings) == 1 || column.readings[column.reading+fitting].Type.Kind == types.KindString {
-				return nil
-			}
-			typed++
-		}
-	}
-	if typed == 0 {
-		return nil
-	}
-	return f.Malformed(f.header.start, "it looks like data, not like the names of columns; give header => false, or header => true if it is the header")
+func (c *config) typeOf(readings []cells.Reading, texts []string) types.Type {
+	return readings[c.firstFitting(readings, texts)].Type
 }

@@ -6,8 +6,6 @@
 package csv
 
 import (
-	"slices"
-	"strings"
 	"sync/atomic"
 
 	"lakescript/arrowtable"
@@ -22,9 +20,6 @@ const (
 	largestBlock = 16 << 20
 )
 
-// totalLabels start the row of sums under a report.
-var totalLabels = []string{"total", "totals", "total:", "grand total", "sum"}
-
 // Load reads CSV files.
 func Load(request input.Request) (input.Loaded, error) {
 	c := configure(request)
@@ -32,6 +27,19 @@ func Load(request input.Request) (input.Loaded, error) {
 		return input.Loaded{}, err
 	}
 	return c.load(func(file input.File) (*input.Text, error) { return input.OpenText(c.Env, file, c.charset) }, largestBlock)
+}
+
+// LoadConverted reads files of another format, which convert writes as CSV with commas and doubled quotes.
+func LoadConverted(request input.Request, format string, convert func(input.File) ([]byte, error)) (input.Loaded, error) {
+	c := configureCells(request)
+	c.dialect = dialect{delimiter: ",", quote: '"', escapes: [2]byte{'"', '"'}, multiLine: true}
+	if err := c.Options.Done(format); err != nil {
+		return input.Loaded{}, err
+	}
+	return c.load(func(file input.File) (*input.Text, error) {
+		contents, err := convert(file)
+		return input.TextOf(file, contents), err
+	}, largestBlock)
 }
 
 func (c *config) load(open func(input.File) (*input.Text, error), blockBytes int64) (input.Loaded, error) {
@@ -132,52 +140,16 @@ func (l *loader) tooNarrow() (narrow []*block) {
 	return narrow
 }
 
-// firstValue returns the first cell of a column that is not NULL, and its block, or nil.
-func (l *loader) firstValue(c int) (cell, *block) {
-	for _, b := range l.blocks {
-		if b.parts[c].first.text != "" {
-			return b.parts[c].first, b
-		}
-	}
-	return cell{}, nil
-}
-
-// checkDoubts fails where a reading of the files would be a guess.
-func (l *loader) checkDoubts() error {
-	for c := range l.columns {
-		column := &l.columns[c]
-		switch first, b := l.firstValue(c); {
-		case b == nil:
-			column.reading = len(column.readings) - 1
-		case column.chosen().Doubt != "":
-			return b.file.Malformed(first.offset, "%s in column %s %s, or keep the text with schemaHints",
-				input.Excerpt(first.text), types.QuoteName(column.name), column.chosen().Doubt)
-		}
-	}
-	if !l.asSaved {
-		return nil
-	}
-	for _, f := range l.files {
-		if err := l.checkHeader(f, l.columns); err != nil {
-			return err
-		}
-	}
-	for i, b := range l.blocks {
-		isLast := i == len(l.blocks)-1 || l.blocks[i+1].file != b.file
-		if label := b.lastCell; isLast && slices.Contains(totalLabels, strings.ToLower(strings.TrimSpace(label.text))) {
-			return b.file.Malformed(label.offset, "the last row starts with %s and may be a sum of the others; remove it, "+
-				"or give header => true to read it as data", input.Excerpt(label.text))
-		}
-	}
-	return nil
-}
-
 func (l *loader) result() input.Loaded {
 	loaded := input.Loaded{Groups: make([][]*arrowtable.RowGroup, len(l.files))}
 	var kept []int
 	for c, column := range l.columns {
-		if _, b := l.firstValue(c); b != nil || !column.unnamed || !l.asSaved {
-			kept, loaded.Fields = append(kept, c), append(loaded.Fields, types.Field{Name: column.name, Type: column.chosen().Type})
+		_, b := l.firstValue(c)
+		if b == nil { // nothing tells the type, so it is the widest
+			l.columns[c].reading = len(column.readings) - 1
+		}
+		if b != nil || !column.unnamed || !l.asSaved {
+			kept, loaded.Fields = append(kept, c), append(loaded.Fields, types.Field{Name: column.name, Type: l.columns[c].chosen().Type})
 		}
 	}
 	file := 0

@@ -57,20 +57,14 @@ func (c *config) survey(text *input.Text) (*file, error) {
 		return f, nil
 	}
 	f.header, f.sample, f.start, f.width = records[0], records, records[0].start, len(records[0].cells)
-	f.recordBytes = float64(records[len(records)-1].end-f.start) / float64(len(records))
 	if c.header {
 		f.sample, f.start = records[1:], f.header.end
 	}
-	if len(f.sample) > 0 {
-		f.recordBytes = float64(records[len(records)-1].end-f.start) / float64(len(f.sample))
-	}
-	if c.asSaved && !c.Options.Has("ignoreLeadingWhiteSpace") && hasSpacedDelimiters(f.header) {
-		f.dialect.trimLeft = true
+	f.recordBytes = float64(records[len(records)-1].end-f.start+1) / float64(max(len(f.sample), 1))
+	if c.findsSpaces && hasSpacedDelimiters(f.header) {
 		spaced := *c
-		spaced.dialect = f.dialect
-		if !c.dialect.trimLeft {
-			return spaced.survey(text)
-		}
+		spaced.dialect.trimLeft, spaced.findsSpaces = true, false
+		return spaced.survey(text)
 	}
 	return f, nil
 }

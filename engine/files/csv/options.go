@@ -23,17 +23,26 @@ type config struct {
 	// asSaved takes the file for one that a person saved: it may have a title, blank rows and regional
 	// spellings. Whoever gives the option header or schema knows the file, and gets Databricks' reading.
 	asSaved bool
+	// findsSpaces drops the space after each delimiter, if the header has one.
+	findsSpaces bool
 }
 
-func configure(request input.Request) *config {
+// configureCells reads the options that are not about the text's punctuation.
+func configureCells(request input.Request) *config {
 	o, inferring := request.Options, request.Inferring
 	c := &config{
-		Request: request, charset: o.Encoding(), styles: cells.StylesOf(o), mode: request.Mode(),
+		Request: request, styles: cells.StylesOf(o), mode: request.Mode(),
 		null: o.Text("", "nullValue"), skipRows: o.Count("skipRows"),
 		header: o.Bool(inferring, "header"), infer: o.Bool(inferring, "inferColumnTypes", "inferSchema"),
 		asSaved: inferring && !o.Has("header", "schema"),
 	}
 	c.styles.Regional = c.asSaved
+	return c
+}
+
+func configure(request input.Request) *config {
+	c, o, inferring := configureCells(request), request.Options, request.Inferring
+	c.charset, c.findsSpaces = o.Encoding(), c.asSaved && !o.Has("ignoreLeadingWhiteSpace")
 	quote := character(o, "quote", `"`)
 	c.dialect = dialect{
 		delimiter: strings.NewReplacer(`\t`, "\t", `\\`, `\`, `\u0001`, "\x01").Replace(o.Text("", "sep", "delimiter")),

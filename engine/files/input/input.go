@@ -3,11 +3,13 @@ package input
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"time"
 
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
 )
@@ -29,6 +31,20 @@ func (f File) Failed(err error) error {
 		err = failure.Err
 	}
 	return sqlerr.FileUnreadable.New(f.Name, err)
+}
+
+// OnDamage is deferred by a decoder that trusts its input. It passes a panic or an error through describe.
+func OnDamage(err *error, describe func(reason error) error) {
+	switch raised := recover().(type) {
+	case nil:
+	case vector.OverBudget:
+		panic(raised)
+	default:
+		*err = fmt.Errorf("the data is damaged (%v)", raised)
+	}
+	if *err != nil {
+		*err = describe(*err)
+	}
 }
 
 // Request is a read of some files of one format.

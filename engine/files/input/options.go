@@ -37,6 +37,11 @@ func (o *Options) Lookup(names ...string) (value string, given bool) {
 	return value, given
 }
 
+// Imply adds an option that follows from another.
+func (o *Options) Imply(name, value string) {
+	o.given, o.asked = append(slices.Clip(o.given), Option{name, value}), append(o.asked, true)
+}
+
 // Has reports whether an option was given.
 func (o *Options) Has(names ...string) bool {
 	_, given := o.Lookup(names...)

@@ -71,7 +71,10 @@ type Text struct {
 
 // TextOf returns text that stands for a file.
 func TextOf(file File, contents []byte) *Text {
-	return &Text{File: file, Len: int64(len(contents)), decoded: append(contents, 0)[:len(contents)]}
+	if contents == nil {
+		contents = []byte{}
+	}
+	return &Text{File: file, Len: int64(len(contents)), decoded: contents}
 }
 
 // OpenText prepares a file for reading. One that is compressed, has a byte-order mark or is in
@@ -138,6 +141,21 @@ func (t *Text) Read(buffer *[]byte, offset int64, n int) ([]byte, error) {
 	}
 	_, err = handle.ReadAt(data, offset)
 	return data, t.Failed(errors.Join(err, handle.Close()))
+}
+
+// ReadText returns all of a file, as [OpenText] decodes it.
+func ReadText(env *fn.Env, file File, charset encoding.Encoding) (*Text, []byte, error) {
+	text, err := OpenText(env, file, charset)
+	if err != nil {
+		return nil, nil, err
+	}
+	data := text.decoded
+	if data == nil {
+		if data, err = text.Read(new([]byte), 0, int(text.Len)); err != nil {
+			return nil, nil, err
+		}
+	}
+	return text, data, text.CheckUTF8(data, 0)
 }
 
 // Fault is something wrong at a place in a text. Its line is counted only by [Explain], since many

@@ -14,7 +14,6 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"lakescript/arrowtable/types"
-	"lakescript/arrowtable/vector"
 	"lakescript/engine/files/input"
 	"lakescript/engine/sqlerr"
 )
@@ -35,7 +34,7 @@ func Open(file input.File) (f *File, err error) {
 		return nil, file.Failed(err)
 	}
 	defer func() { _ = handle.Close() }()
-	defer onDamage(&err, func(reason error) error { return sqlerr.FileFooter.New(file.Name, reason) })
+	defer input.OnDamage(&err, func(reason error) error { return sqlerr.FileFooter.New(file.Name, reason) })
 	footer, err := pq.OpenFile(handle, file.Size, pq.SkipPageIndex(true), pq.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
@@ -53,20 +52,6 @@ func Open(file input.File) (f *File, err error) {
 		return nil, fmt.Errorf("it claims %d rows, but its row groups have %d", declared, rows)
 	}
 	return f, nil
-}
-
-// onDamage is deferred, and passes a panic or an error through describe.
-func onDamage(err *error, describe func(reason error) error) {
-	switch raised := recover().(type) {
-	case nil:
-	case vector.OverBudget:
-		panic(raised)
-	default:
-		*err = fmt.Errorf("the data is damaged (%v)", raised)
-	}
-	if *err != nil {
-		*err = describe(*err)
-	}
 }
 
 // Groups returns the number of row groups.

@@ -9,6 +9,7 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/files/input"
 	"lakescript/engine/sqlerr"
 )
 
@@ -34,7 +35,7 @@ type shape struct {
 
 // Start begins a row group, of which it will read the given fields.
 func (r *Reader) Start(file *File, group int, fields []int) (err error) {
-	defer onDamage(&err, file.Failed)
+	defer input.OnDamage(&err, file.Failed)
 	if r.file != file {
 		r.Close()
 		if r.handle, err = os.Open(file.Path); err != nil {
@@ -80,7 +81,7 @@ func (r *Reader) prepare(s *shape, n *node, chunks []pq.ColumnChunk) error {
 
 // Next returns more rows of the group, or none at its end. They are good until the next call.
 func (r *Reader) Next() (chunk vector.Chunk, err error) {
-	defer onDamage(&err, r.file.Failed)
+	defer input.OnDamage(&err, r.file.Failed)
 	rows := int(min(r.left, chunkRows))
 	if rows == 0 {
 		return chunk, nil
