@@ -28,7 +28,10 @@ func (b *Binder) givenName(e syntax.Expr, s *scope) string {
 		return parts[len(parts)-1]
 	case *syntax.JSONPath:
 		for _, step := range slices.Backward(e.Steps) {
-			if step.Kind == syntax.FieldStep || step.Kind == syntax.KeyStep {
+			switch step.Kind {
+			case syntax.FieldStep:
+				return step.Name[strings.LastIndexByte(step.Name, '.')+1:]
+			case syntax.KeyStep:
 				return step.Name
 			}
 		}

@@ -72,6 +72,8 @@ func (b *Binder) jsonPath(e *syntax.JSONPath, s *scope) *plan.Expr {
 			path += "[*]"
 		case step.Kind == syntax.FieldStep && !isVariant:
 			path += "." + types.QuoteName(step.Name)
+		case step.Kind == syntax.FieldStep && strings.Contains(step.Name, "."): // in a VARIANT, only brackets escape a dot
+			path += "." + step.Name
 		case strings.Contains(step.Name, "'"):
 			path += `["` + step.Name + `"]`
 		default:

@@ -95,7 +95,9 @@ func (b *Binder) itemsOf(e syntax.Expr, s *scope) []*item {
 		it.name = names[0]
 		return []*item{it}
 	}
-	it.name = b.columnName(e, s)
+	if it.name = b.columnName(e, s); isMap(value.Type) && strings.HasPrefix(it.name, "from_json(") {
+		it.name = "entries" // Spark's name for a parsed map
+	}
 	if name, ok := e.(*syntax.Name); ok {
 		if found, members := s.input.find(b.nameIn(*name, s)); len(members) > 0 {
 			it.aliased = true // a field's name serves as an alias

@@ -19,14 +19,15 @@ func (b *Binder) windowCall(function *fn.Function, site *fn.Site, c *syntax.Call
 		fail(sqlerr.InvalidWhere.New(b.at.Text()))
 	case s.block == nil || s.clause == inGroupBy || s.clause == inHaving:
 		fail(sqlerr.MisplacedExpression.New(b.at.Text()))
-	case c.Distinct:
-		fail(sqlerr.DistinctWindow.New(b.at.Text()))
 	}
 	q, inner := s.block, *s
 	inner.inWindow, s = true, &inner
 	over := q.resolveWindow(c.Over)
 	checkWindow(function, site.Name, c, over)
 	call, filter := b.aggregateCall(function, site, c, s)
+	if c.Distinct {
+		fail(sqlerr.DistinctWindow.New(b.at.Text()))
+	}
 	window := &plan.Window{Partition: mapped(b.exprs(over.PartitionBy, s), canonical)}
 	for _, key := range window.Partition {
 		if key.Type.Contains(isVariant) {

@@ -115,3 +115,9 @@ SELECT short = 'a', short = long, long IN ('b', 'a'), short = 'a     ', length(l
 EXECUTE IMMEDIATE 'WITH IDENTIFIER(:t) AS (SELECT 1 AS IDENTIFIER(:c "2")) SELECT *, :c AS marker FROM w' USING 'w' AS t, 'c' AS c;
 --> columns: c2 int | marker string
 --> 1 | c
+
+-- A path names its column after its last field.
+SELECT j:Owner.name, j:['Owner'].ids[1]::INT, parse_json(j):Owner.name, parse_json(j):owner
+FROM VALUES ('{"Owner": {"name": "Ada", "ids": [4, 5]}}') AS t(j);
+--> columns: name string | ids int | name variant | owner variant
+--> Ada | 5 | Ada | NULL
