@@ -65,7 +65,7 @@ func (p *program) newSort(node *plan.Sort, limit int) operator {
 	s.program, s.columns = p, node.Columns()
 	s.exprs = plan.Refs(s.columns)
 	s.addKeys(node.Keys...)
-	if input := p.build(node.Input); limit > 0 {
+	if input := p.build(node.Input); limit > 0 && limit < maxLeaders {
 		s.collect = s.collectLeaders(input)
 	} else {
 		s.collect = p.newCollection(input, s.exprs).collectWhole
@@ -94,6 +94,9 @@ func (s *sorting) open() (extent, error) {
 	s.add(all.Columns, vector.Pick(rows))
 	return s.ready()
 }
+
+// maxLeaders is the limit from which buffers of twice that size on every worker save nothing.
+const maxLeaders = 1 << 22
 
 // leaders is one worker's candidates for the first rows of a sort. After the layout's columns comes
 // the part that each row is from.

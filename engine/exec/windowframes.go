@@ -18,9 +18,13 @@ import (
 type slider struct {
 	program *program
 	state   fn.Accumulator
-	args    []*vector.Vector // one batch of the arguments
-	batch   *vector.Vector   // one batch of the results
-	values  *vector.Vector   // a result for each distinct frame
+	// carried has the last frame so far as its only group, if the next has the same start. Its last row
+	// then stands for all of it, so that a running aggregate reads no row twice.
+	carried  fn.Accumulator
+	carrying bool
+	args     []*vector.Vector // one batch of the arguments
+	batch    *vector.Vector   // one batch of the results
+	values   *vector.Vector   // a result for each distinct frame
 
 	frameOf      []int32 // for each row, its place in values
 	starts, ends []int32 // the frames in hand: first in rows, then in leaves
@@ -31,7 +35,10 @@ type slider struct {
 
 func newSlider(p *program, call *plan.AggregateCall) *slider {
 	t := call.Output.Type
-	return &slider{program: p, state: call.Func.NewAccumulator(p.Env), args: vectorsFor(call.Args), batch: vector.New(t, 0), values: vector.New(t, 0)}
+	return &slider{
+		program: p, state: call.Func.NewAccumulator(p.Env), carried: call.Func.NewAccumulator(p.Env),
+		args: vectorsFor(call.Args), batch: vector.New(t, 0), values: vector.New(t, 0),
+	}
 }
 
 // run makes out the aggregate over each row's frame. The filter may be nil.
@@ -40,6 +47,9 @@ func (s *slider) run(rows *fn.Window, filter, out *vector.Vector) error {
 	vector.Sized(&s.frameOf, n)
 	s.values.Reset(0)
 	for row := 0; row < n; {
+		if err := s.carry(rows, row); err != nil {
+			return err
+		}
 		row = s.takeFrames(rows, row)
 		s.cut()
 		// After the leaves comes a group for each frame, and one for the rows that the filter rejects.
@@ -64,16 +74,32 @@ func (s *slider) run(rows *fn.Window, filter, out *vector.Vector) error {
 	return nil
 }
 
-// takeFrames takes the next distinct frames, and returns the row after them. Their rows are all read
-// anew, so wide frames are taken in proportion to their width.
+// carry keeps the frame before a row if it is wide and the row's own only adds to it.
+func (s *slider) carry(rows *fn.Window, row int) error {
+	start := rows.FrameStart[row]
+	s.carrying = row > 0 && rows.FrameStart[row-1] == start && int(rows.FrameEnd[row-1]-start) > s.program.BatchRows/2
+	if !s.carrying {
+		return nil
+	}
+	s.carried.Reset()
+	s.carried.Grow(1)
+	return s.carried.Merge(s.state, []int32{int32(len(s.cuts) - 1 + len(s.starts) - 1)}, []int32{0})
+}
+
+// takeFrames takes the next distinct frames, and returns the row after them. Unless they are carried
+// their rows are all read anew, so wide frames are taken in proportion to their width.
 func (s *slider) takeFrames(rows *fn.Window, row int) int {
 	frameStart, frameEnd, frameOf := rows.FrameStart, rows.FrameEnd, s.frameOf
-	room := min(max(s.program.BatchRows, int(frameEnd[row]-frameStart[row])/2), len(frameOf)-row)
+	room, first := s.program.BatchRows, row
+	if !s.carrying {
+		room = max(room, int(frameEnd[row]-frameStart[row])/2)
+	}
+	room = min(room, len(frameOf)-row)
 	starts, ends := vector.Sized(&s.starts, room), vector.Sized(&s.ends, room)
 	n, known, lastStart, lastEnd := 0, s.values.Len(), int32(-1), int32(-1)
 	for ; row < len(frameOf); row++ {
 		if start, end := frameStart[row], max(frameStart[row], frameEnd[row]); start != lastStart || end != lastEnd {
-			if n == room {
+			if n == room || s.carrying && start != frameStart[first] {
 				break
 			}
 			starts[n], ends[n], lastStart, lastEnd = start, end, start, end
@@ -81,7 +107,11 @@ func (s *slider) takeFrames(rows *fn.Window, row int) int {
 		}
 		frameOf[row] = int32(known + n - 1)
 	}
-	s.starts, s.ends = starts[:n], ends[:n]
+	if s.starts, s.ends = starts[:n], ends[:n]; s.carrying {
+		for i := range s.starts {
+			starts[i] = frameEnd[first-1] - 1
+		}
+	}
 	return row
 }
 
@@ -107,7 +137,12 @@ func (s *slider) cut() {
 func (s *slider) fillLeaves(args []*vector.Vector, filter *vector.Vector) error {
 	cuts, leaf := s.cuts, 0
 	rejected := int32(len(cuts) - 1 + len(s.starts))
-	for first, end := int(cuts[0]), int(cuts[len(cuts)-1]); first < end; first += vector.BatchRows {
+	if s.carrying {
+		if err := s.state.Merge(s.carried, []int32{0}, []int32{0}); err != nil {
+			return err
+		}
+	}
+	for first, end := int(cuts[0])+vector.BoolToInt(s.carrying), int(cuts[len(cuts)-1]); first < end; first += vector.BatchRows {
 		groups := vector.Sized(&s.groups, min(vector.BatchRows, end-first))
 		for i := range groups {
 			leaf += vector.BoolToInt(first+i == int(cuts[leaf+1]))
