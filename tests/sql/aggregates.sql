@@ -96,3 +96,9 @@ SELECT max(map(1, 2));
 
 SELECT hll_sketch_estimate(hll_sketch_agg(units)) FROM sale;
 --> error: 0A000
+
+-- More distinct values than are counted on arrival.
+SELECT g, mode(x), size(collect_set(x)), approx_top_k(x, 1, 1000000)
+FROM (SELECT id % 2 AS g, if(id % 1000 < 2, -1 - id % 2, id DIV 2 % 90000) AS x FROM range(200000)) GROUP BY g ORDER BY g;
+--> 0 | -1 | 89821 | [{-1, 200}]
+--> 1 | -2 | 89821 | [{-2, 200}]

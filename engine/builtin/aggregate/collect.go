@@ -62,7 +62,7 @@ func resolveSet(site *fn.Site) (fn.Overload, error) {
 		return fn.Overload{}, sqlerr.UnsupportedInputType.New(site.Name, t.SQL())
 	}
 	return gathering{
-		args: site.Types(), result: types.Array(t), kept: []int{0},
+		args: site.Types(), result: types.Array(t), kept: []int{0}, tallied: true,
 		finish: func(g *group, out *vector.Vector, row int) error {
 			rows, _, err := g.distinct(false)
 			writeList(out, row, g.columns[0], vector.Pick(rows))
@@ -145,7 +145,7 @@ func resolveMode(site *fn.Site) (fn.Overload, error) {
 	}
 	descending := slices.Contains(site.Within, true)
 	return gathering{
-		args: site.Types(), result: site.Args[0].Type, kept: []int{0},
+		args: site.Types(), result: site.Args[0].Type, kept: []int{0}, tallied: true,
 		finish: func(g *group, out *vector.Vector, row int) error {
 			rows, counts, err := g.distinct(descending)
 			if len(rows) == 0 {
@@ -190,7 +190,7 @@ func resolveTopK(site *fn.Site) (fn.Overload, error) {
 	k, err := topKLimit(site)
 	entry := types.Struct(types.Field{Name: "item", Type: t}, types.Field{Name: "count", Type: types.BigInt, NotNull: true})
 	return gathering{
-		args: site.Types(), result: types.Array(entry), kept: []int{0}, keepsNulls: true,
+		args: site.Types(), result: types.Array(entry), kept: []int{0}, keepsNulls: true, tallied: true,
 		finish: func(g *group, out *vector.Vector, row int) error {
 			rows, counts, err := g.distinct(true) // NULL loses a tie
 			ranked := vector.First(len(rows)).List(&g.rows)

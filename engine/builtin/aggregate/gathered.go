@@ -16,6 +16,8 @@ type gathering struct {
 	kept       []int
 	keepsNulls bool
 	ordered    bool
+	// tallied says that only the distinct values of the one kept argument matter, and their counts.
+	tallied bool
 	// finish writes the result of a group, which may have no rows.
 	finish func(g *group, out *vector.Vector, row int) error
 }
@@ -23,7 +25,10 @@ type gathering struct {
 func (d gathering) overload() fn.Overload {
 	return fn.Overload{Args: d.args, Result: d.result, Ordered: d.ordered, NewAccumulator: func(env *fn.Env) fn.Accumulator {
 		a := &gathered{gathering: &d, env: env}
-		a.group.sorter.Check = env.Check
+		a.group.sorter = order.Sorter{Workers: parallel.Workers(), Check: env.Check}
+		if d.tallied {
+			a.tally = newTally(d.args[d.kept[0]])
+		}
 		for _, i := range d.kept {
 			a.pool, a.group.columns = append(a.pool, vector.New(d.args[i], 0)), append(a.group.columns, vector.New(d.args[i], 0))
 		}
@@ -53,6 +58,7 @@ type gathered struct {
 	owners   []rope // for each row of the pool
 	segments rope
 	joints   []joint
+	tally    *tally // nil unless tallied
 
 	// The rows of segment s are bySegment[ends[s-1]:ends[s]], while that is as long as the pool.
 	bySegment, ends []int32
@@ -66,6 +72,9 @@ func (a *gathered) Reset() {
 	for _, column := range a.pool {
 		column.Reset(0)
 	}
+	if a.tallied {
+		a.tally.reset()
+	}
 }
 
 func (a *gathered) join(first, second rope) rope {
@@ -77,18 +86,22 @@ func (a *gathered) join(first, second rope) rope {
 	return rope(-len(a.joints))
 }
 
-// own gives the next rows of the pool to their groups.
-func (a *gathered) own(rows int, groupAt func(row int) int32) {
+// own gives the next rows of the pool to their groups, or if that is nil all to one, and returns their segments.
+func (a *gathered) own(rows int, groups []int32, only int32) []rope {
 	a.owners = vector.Grown(a.owners, len(a.owners)+rows)
 	owners := a.owners[len(a.owners)-rows:]
 	for row := range owners {
-		cell := &a.cells[groupAt(row)]
+		if groups != nil {
+			only = groups[row]
+		}
+		cell := &a.cells[only]
 		if cell.open == 0 {
 			a.segments++
 			*cell = ropeCell{a.join(cell.whole, a.segments), a.segments}
 		}
 		owners[row] = cell.open
 	}
+	return owners
 }
 
 func (a *gathered) Update(args []*vector.Vector, groups []int32, rows int) error {
@@ -96,10 +109,14 @@ func (a *gathered) Update(args []*vector.Vector, groups []int32, rows int) error
 	if !a.keepsNulls {
 		taken, groups = a.complete(args[a.kept[0]:][:1], groups, rows)
 	}
+	owners := a.own(taken.Len, groups, 0)
+	if a.tallied {
+		taken = a.tally.add(owners, args[a.kept[0]], taken)
+		a.owners = a.owners[:len(a.owners)-len(owners)+taken.Len]
+	}
 	for i, column := range a.pool {
 		column.Append(args[a.kept[i]], taken)
 	}
-	a.own(taken.Len, func(row int) int32 { return groupOf(groups, row) })
 	return nil
 }
 
@@ -115,7 +132,9 @@ func (a *gathered) Merge(other fn.Accumulator, from, into []int32) error {
 		for c, column := range a.pool {
 			column.Append(theirs.pool[c], rows)
 		}
-		a.own(rows.Len, func(int) int32 { return into[i] })
+		if a.own(rows.Len, nil, into[i]); a.tallied {
+			a.tally.counts.Append(theirs.tally.counts, rows)
+		}
 	}
 	return nil
 }
@@ -162,6 +181,9 @@ func (a *gathered) Result(first int, out *vector.Vector) error {
 		for c, column := range a.group.columns {
 			column.Gather(a.pool[c], rows)
 		}
+		if a.tallied {
+			a.group.weights = a.tally.countsOf(rows)
+		}
 		if err := a.finish(&a.group, out, i); err != nil {
 			return err
 		}
@@ -175,6 +197,7 @@ func (a *gathered) Result(first int, out *vector.Vector) error {
 // group is the kept arguments of one group's rows, with memory for working on them.
 type group struct {
 	columns []*vector.Vector
+	weights []int64 // if tallied, the number of rows that each stands for
 
 	sorter  order.Sorter
 	keys    []order.Key
@@ -192,9 +215,6 @@ func (g *group) sorted(descending ...bool) ([]int32, error) {
 	g.keys = g.keys[:0]
 	for k, column := range g.columns[len(g.columns)-len(descending):] {
 		g.keys = append(g.keys, order.Key{Column: column, Descending: descending[k], NullsFirst: !descending[k]})
-	}
-	if g.sorter.Workers == 0 {
-		g.sorter.Workers = parallel.Workers()
 	}
 	return g.sorter.Sort(g.keys, g.len())
 }
@@ -216,7 +236,7 @@ func (g *group) distinct(descending bool) (rows []int32, counts []int64, err err
 			rows[n], counts[n] = row, 0
 			n++
 		}
-		counts[n-1]++
+		counts[n-1] += g.weights[row]
 	}
 	return rows[:n], counts[:n], nil
 }

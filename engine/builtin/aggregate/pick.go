@@ -103,11 +103,26 @@ func (p *picks) Grow(groups int) {
 
 func (p *picks) Update(args []*vector.Vector, groups []int32, rows int) error {
 	args = args[:len(p.kept)]
-	for row := range rows {
-		p.offer(int(groupOf(groups, row)), args, row)
+	if groups == nil && len(args) == 1 && p.compares && p.plainText && rows > 0 && !args[0].MayHaveNulls() {
+		p.offer(0, args, extremeText(args[0], rows, p.greatest))
+	} else {
+		for row := range rows {
+			p.offer(int(groupOf(groups, row)), args, row)
+		}
 	}
 	p.compact()
 	return nil
+}
+
+// extremeText returns a row that has the least or the greatest string.
+func extremeText(v *vector.Vector, rows int, greatest bool) (at int) {
+	best := v.Text(0)
+	for row := range rows {
+		if s := v.Text(row); s > best == greatest {
+			at, best = row, s
+		}
+	}
+	return at
 }
 
 func (p *picks) offer(group int, args []*vector.Vector, row int) {

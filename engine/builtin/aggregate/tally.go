@@ -1,0 +1,69 @@
+package aggregate
+
+import (
+	"lakescript/arrowtable/hash"
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+)
+
+// tally counts the repeats of a value in a segment, so that a pool need not store them. It gives up once
+// its table would leave the cache, since the final sort finds the remaining repeats anyway.
+type tally struct {
+	counts  *vector.Vector // for each row of the pool
+	table   *hash.Table    // numbers keys as the pool does rows, while both are equally long
+	scratch hash.Scratch
+	keys    []*vector.Vector // the segment and the value
+	added   []int32
+	picked  *vector.Vector
+}
+
+const maxTallied = 1 << 16
+
+func newTally(t types.Type) *tally {
+	return &tally{
+		counts: vector.New(types.BigInt, 0), picked: vector.New(types.BigInt, 0),
+		table: hash.NewTable([]types.Type{types.Int, t}, true), keys: []*vector.Vector{vector.New(types.Int, 0), vector.New(t, 0)},
+	}
+}
+
+func (t *tally) reset() {
+	t.counts.Reset(0)
+	t.table.Reset(0)
+}
+
+// add counts some rows, and returns those that the pool must take. It moves their owners to the front.
+func (t *tally) add(owners []rope, values *vector.Vector, rows vector.Selection) vector.Selection {
+	known := t.counts.Len()
+	if known != t.table.Len() || known > maxTallied || rows.Len == 0 {
+		counts := t.extend(rows.Len)[known:]
+		for i := range counts {
+			counts[i] = 1
+		}
+		return rows
+	}
+	t.keys[0].Reset(rows.Len)
+	copy(vector.Values[rope](t.keys[0]), owners)
+	t.keys[1].Gather(values, rows)
+	numbers := t.table.Insert(&t.scratch, t.keys, rows.Len)
+	counts := t.extend(len(t.scratch.Added))
+	for _, number := range numbers {
+		counts[number]++
+	}
+	for i, row := range t.scratch.Added {
+		owners[i] = owners[row]
+	}
+	return rows.Compose(vector.Pick(t.scratch.Added), &t.added)
+}
+
+// extend adds n counts of zero, and returns all.
+func (t *tally) extend(n int) []int64 {
+	t.counts.Resize(t.counts.Len() + n)
+	counts := vector.Values[int64](t.counts)
+	clear(counts[len(counts)-n:])
+	return counts
+}
+
+func (t *tally) countsOf(rows vector.Selection) []int64 {
+	t.picked.Gather(t.counts, rows)
+	return vector.Values[int64](t.picked)
+}
