@@ -2,7 +2,6 @@ package arrowtable
 
 import (
 	"math"
-	"math/bits"
 
 	"lakescript/arrowtable/vector"
 )
@@ -25,51 +24,8 @@ func codeWidth(largest uint64) int {
 
 // encloseFrom widens a page's bounds to hold the rows of a flat integer vector from start on.
 func (p *Page) encloseFrom(v *vector.Vector, start int) {
-	switch v.Width() {
-	case 8:
-		encloseValues(p, vector.Values[int64](v), v.Validity(), start)
-	case 4:
-		encloseValues(p, vector.Values[int32](v), v.Validity(), start)
-	case 2:
-		encloseValues(p, vector.Values[int16](v), v.Validity(), start)
-	default:
-		encloseValues(p, vector.Values[int8](v), v.Validity(), start)
-	}
-}
-
-func encloseValues[T vector.Integer](p *Page, values []T, valid []uint64, start int) {
-	if valid == nil {
-		p.Min, p.Max = bounds(values[start:], p.Min, p.Max)
-		return
-	}
-	low, high := p.Min, p.Max
-	for start < len(values) {
-		block := values[start:min(start|63+1, len(values))]
-		word := valid[start>>6] >> (start & 63) & (math.MaxUint64 >> (64 - len(block)))
-		start += len(block)
-		if word == math.MaxUint64 {
-			low, high = bounds(block, low, high)
-			continue
-		}
-		for ; word != 0; word &= word - 1 {
-			x := int64(block[bits.TrailingZeros64(word)])
-			low, high = min(low, x), max(high, x)
-		}
-	}
-	p.Min, p.Max = low, high
-}
-
-// bounds orders each pair first, which halves the chains of dependent moves.
-func bounds[T vector.Integer](values []T, low, high int64) (int64, int64) {
-	for i := 1; i < len(values); i += 2 {
-		x, y := int64(values[i-1]), int64(values[i])
-		low, high = min(low, min(x, y)), max(high, max(x, y))
-	}
-	if len(values)%2 == 1 {
-		x := int64(values[len(values)-1])
-		low, high = min(low, x), max(high, x)
-	}
-	return low, high
+	low, high := v.Bounds(start)
+	p.Min, p.Max = min(p.Min, low), max(p.Max, high)
 }
 
 // pack writes a flat integer vector to the rows of a packed one from at on, which is a multiple of 64.

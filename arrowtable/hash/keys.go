@@ -113,17 +113,25 @@ func (l *keyLayout) packValues(s *Scratch, words []uint64, at bitRange, key *vec
 
 func (l *keyLayout) packTexts(words []uint64, key *vector.Vector, insert bool) {
 	views, width, collation := vector.Values[vector.View](key), l.width, key.Type.Collation
-	for i := range views {
-		view := views[i]
+	// Rows that came through a join or a dictionary repeat their very views, which saves hashing the text.
+	var recent [64]struct{ view, packed vector.View }
+	for i, view := range views {
 		if !view.IsInline() || collation != types.UTF8Binary {
-			if text := vector.CollationKey(collation, key.TextOf(&views[i])); len(text) <= vector.MaxInline {
-				view = vector.InlineView(text)
-			} else {
-				view = vector.View{Head: uint64(len(text)), Tail: l.long.number(text, insert)}
+			known := &recent[view.Tail*multiplier>>58]
+			if known.view != view {
+				known.view, known.packed = view, l.packText(vector.CollationKey(collation, key.TextOf(&views[i])), insert)
 			}
+			view = known.packed
 		}
 		words[i*width], words[i*width+1] = view.Head, view.Tail
 	}
+}
+
+func (l *keyLayout) packText(text string, insert bool) vector.View {
+	if len(text) <= vector.MaxInline {
+		return vector.InlineView(text)
+	}
+	return vector.View{Head: uint64(len(text)), Tail: l.long.number(text, insert)}
 }
 
 func (l *keyLayout) packNulls(words []uint64, field keyField, key *vector.Vector, ids []int32) {

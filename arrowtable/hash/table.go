@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"lakescript/arrowtable/simd"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 )
@@ -14,10 +15,11 @@ import (
 // A key is packed into a few words ([keyLayout]). While a key of one integer stays in a range that is
 // dense enough it indexes an array directly; otherwise the words go through open addressing.
 type Table struct {
-	layout keyLayout
-	count  int
-	words  []uint64 // of each key, by number
-	nullID int32    // of the NULL of a key with one column, which has no words; -1 if absent
+	layout    keyLayout
+	count     int
+	words     []uint64 // of each key, by number
+	inserted  int      // rows
+	nullEntry int32    // the number, plus 1, of the NULL of a key with one column, which has no words
 
 	// Each slot has the top half of a key's hash above its number plus 1. The hash's top bits are
 	// also the slot's position, so growing needs no key.
@@ -63,7 +65,7 @@ func NewTable(keyTypes []types.Type, nullsEqual bool) *Table {
 // Reset forgets all keys. The number of rows that will be inserted, if known, says how sparse a range
 // of integers is still worth an array.
 func (t *Table) Reset(expectedRows int) {
-	t.count, t.nullID, t.words = 0, absent, t.words[:0]
+	t.count, t.inserted, t.nullEntry, t.words = 0, 0, 0, t.words[:0]
 	t.slots, t.direct = t.slots[:0], t.direct[:0]
 	t.denseSpan = uint64(min(max(expectedRows*4, leastSpan), 1<<24))
 	t.layout.reset()
@@ -79,7 +81,7 @@ func (t *Table) Len() int { return t.count }
 // and lookups says how many rows will be looked up, which justifies a sparser array.
 func (t *Table) Reserve(keys int, low, high int64, lookups int) {
 	if len(t.slots) == 0 {
-		t.denseSpan = max(t.denseSpan, uint64(min(lookups, keys*256, 1<<24)))
+		t.denseSpan = max(t.denseSpan, uint64(min(lookups, keys*256, 1<<24)), uint64(min(keys*64, sparseSpan*4)))
 		if t.denseSpan = max(t.denseSpan, uint64(keys)*8); low <= high && t.cover(low, high, 0) {
 			return
 		}
@@ -87,10 +89,21 @@ func (t *Table) Reserve(keys int, low, high int64, lookups int) {
 	t.rehash(keys)
 }
 
-// Expect makes room for that many keys in all.
-func (t *Table) Expect(keys int) {
-	if len(t.slots) > 0 {
+// Expect makes room for that many keys in all. For a key of one integer, low and high may enclose them.
+func (t *Table) Expect(keys int, low, high int64) {
+	switch {
+	case len(t.slots) > 0:
 		t.rehash(keys)
+	case low <= high && uint64(high-low) <= min(uint64(keys)*16, t.denseSpan) && len(t.direct) > 0:
+		t.moveDirect(min(low, t.base), max(high, t.base+int64(len(t.direct)-2)))
+	}
+}
+
+func (t *Table) moveDirect(low, high int64) {
+	if size := int(high-low) + 2; size > len(t.direct) {
+		moved := vector.Alloc[int32](size)
+		copy(moved[t.base-low:], t.direct)
+		t.direct, t.base = moved, low
 	}
 }
 
@@ -149,7 +162,7 @@ func (t *Table) resolveRows(s *Scratch, keys []*vector.Vector, rows int, insert 
 			t.findDirect(ids, values, keys[0])
 			return ids
 		}
-		if t.insertDirect(s, ids, values, keys[0]) {
+		if t.inserted += rows; t.insertDirect(s, ids, values, keys[0]) {
 			return ids
 		}
 	}
@@ -180,7 +193,7 @@ func (t *Table) findDirect(ids []int32, values []int64, key *vector.Vector) {
 	if key.MayHaveNulls() {
 		for i := range ids {
 			if key.IsNull(i) {
-				ids[i] = t.nullID
+				ids[i] = t.nullEntry - 1
 			}
 		}
 	}
@@ -188,37 +201,37 @@ func (t *Table) findDirect(ids []int32, values []int64, key *vector.Vector) {
 
 // insertDirect reports false, having moved the keys to slots, if the values do not fit an array.
 func (t *Table) insertDirect(s *Scratch, ids []int32, values []int64, key *vector.Vector) bool {
-	if low, high := Bounds(values, key); low <= high && !t.cover(low, high, 16) {
+	if low, high := key.Bounds(0); low <= high && !t.cover(low, high, 16) {
 		t.rehash(t.count + len(ids))
 		return false
 	}
 	direct, base, nulls := t.direct, t.base, key.MayHaveNulls()
+	if !nulls && t.count*16 < t.inserted {
+		// New keys have become rare, so it pays to look all up first.
+		t.findDirect(ids, values, key)
+		if low, _ := simd.Bounds(ids, 0, 0); low >= 0 {
+			return true
+		}
+	}
+	// There is no branch on whether a key is new, which is hard to predict.
+	before, count, added := int32(t.count), int32(t.count), vector.Sized(&s.Added, len(ids)+1)
 	for i, x := range values[:len(ids)] {
-		if nulls && key.IsNull(i) {
-			ids[i] = t.insertNull(s, i)
+		entry := &t.nullEntry
+		if !nulls || !key.IsNull(i) {
+			entry = &direct[x-base]
+		} else if !t.layout.nullsEqual {
+			ids[i] = absent
 			continue
 		}
-		entry := &direct[x-base]
-		if *entry == 0 {
-			t.count++
-			*entry = int32(t.count)
-			s.Added = append(s.Added, int32(i))
-		}
-		ids[i] = *entry - 1
+		number := *entry
+		isNew := int32(vector.BoolToInt(number == 0))
+		added[count-before] = int32(i)
+		count += isNew
+		number |= count & -isNew
+		*entry, ids[i] = number, number-1
 	}
+	t.count, s.Added = int(count), added[:count-before]
 	return true
-}
-
-// Bounds returns the least and greatest of the values whose row is not NULL in v. Of none, low exceeds high.
-func Bounds(values []int64, v *vector.Vector) (low, high int64) {
-	low, high = math.MaxInt64, math.MinInt64
-	valid := v.Validity()
-	for i, x := range values {
-		if valid == nil || vector.Bit(valid, i) {
-			low, high = min(low, x), max(high, x)
-		}
-	}
-	return low, high
 }
 
 // cover widens the array to hold a range, if that is worth it. A first array gets a margin of one part
@@ -254,18 +267,17 @@ func (t *Table) cover(low, high int64, margin uint64) bool {
 	if high >= oldBase+int64(len(old)-1) {
 		high += room
 	}
-	t.direct, t.base = vector.Alloc[int32](int(high-low)+2), low
-	copy(t.direct[oldBase-low:], old)
+	t.moveDirect(low, high)
 	return true
 }
 
 func (t *Table) insertNull(s *Scratch, row int) int32 {
-	if t.nullID == absent && t.layout.nullsEqual {
-		t.nullID = int32(t.count)
+	if t.nullEntry == 0 && t.layout.nullsEqual {
 		t.count++
+		t.nullEntry = int32(t.count)
 		s.Added = append(s.Added, int32(row))
 	}
-	return t.nullID
+	return t.nullEntry - 1
 }
 
 // rehash makes room for that many keys, with which the slots are at most five eighths full.
@@ -377,7 +389,7 @@ func (t *Table) findHashed(s *Scratch, ids []int32) {
 	n := 0
 	for i, hash := range s.hashes {
 		if ids[i] != pending {
-			ids[i] = t.nullID
+			ids[i] = t.nullEntry - 1
 			continue
 		}
 		slot := s.first[i]

@@ -1,11 +1,15 @@
 package vector
 
-import "lakescript/arrowtable/types"
+import (
+	"math"
+	"math/bits"
+
+	"lakescript/arrowtable/simd"
+	"lakescript/arrowtable/types"
+)
 
 // Integer is the Go type of an integer layout.
-type Integer interface {
-	int8 | int16 | int32 | int64
-}
+type Integer = simd.Signed
 
 // Code is the Go type of a packed offset or a dictionary code.
 type Code interface {
@@ -118,11 +122,11 @@ func (v *Vector) Ints(buffer *[]int64) []int64 {
 	wide := Sized(buffer, v.n)
 	switch v.width {
 	case 4:
-		widen(wide, Values[int32](v), 0)
+		simd.Widen(wide, Values[int32](v), 0)
 	case 2:
-		widen(wide, Values[int16](v), 0)
+		simd.Widen(wide, Values[int16](v), 0)
 	default:
-		widen(wide, Values[int8](v), 0)
+		simd.Widen(wide, Values[int8](v), 0)
 	}
 	return wide
 }
@@ -154,7 +158,7 @@ func unpackTo[T Integer](dst []T, src *Vector, base T, rows Selection) {
 
 func unpackCodes[T Integer, C Code](dst []T, codes []C, base T, rows Selection) {
 	if rows.Picked == nil {
-		widen(dst, codes[rows.Start:rows.Start+rows.Len], base)
+		simd.Widen(dst, codes[rows.Start:rows.Start+rows.Len], base)
 		return
 	}
 	dst = dst[:len(rows.Picked)]
@@ -163,12 +167,35 @@ func unpackCodes[T Integer, C Code](dst []T, codes []C, base T, rows Selection) 
 	}
 }
 
-func widen[T Integer, S Integer | Code](dst []T, src []S, base T) {
-	dst = dst[:len(src)]
-	for i, x := range src {
-		dst[i] = base + T(x)
-	}
-}
-
 // Rebase changes what a packed vector adds to its offsets.
 func (v *Vector) Rebase(base int64) { v.base = base }
+
+// Bounds returns the least and greatest value, from row start on, of a flat vector with an integer
+// layout. If all are NULL, low exceeds high.
+func (v *Vector) Bounds(start int) (low, high int64) {
+	switch v.width {
+	case 8:
+		return bounds(Values[int64](v), v.Validity(), start)
+	case 4:
+		return bounds(Values[int32](v), v.Validity(), start)
+	case 2:
+		return bounds(Values[int16](v), v.Validity(), start)
+	}
+	return bounds(Values[int8](v), v.Validity(), start)
+}
+
+// bounds takes the runs of values between the NULLs.
+func bounds[T Integer](values []T, valid []uint64, start int) (low, high int64) {
+	low, high = math.MaxInt64, math.MinInt64
+	for w := start >> 6; w < len(valid); w++ {
+		for nulls := ^valid[w]; nulls != 0; nulls &= nulls - 1 {
+			if null := w<<6 + bits.TrailingZeros64(nulls); null >= start && null < len(values) {
+				if null > start {
+					low, high = simd.Bounds(values[start:null], low, high)
+				}
+				start = null + 1
+			}
+		}
+	}
+	return simd.Bounds(values[start:], low, high)
+}

@@ -3,6 +3,7 @@ package vector
 import (
 	"unsafe"
 
+	"lakescript/arrowtable/simd"
 	"lakescript/arrowtable/types"
 )
 
@@ -50,7 +51,7 @@ func (s Selection) Compose(inner Selection, buffer *[]int32) Selection {
 	case s.Start == 0:
 		return inner
 	default:
-		widen(Sized(buffer, inner.Len), inner.Picked, int32(s.Start))
+		simd.Widen(Sized(buffer, inner.Len), inner.Picked, int32(s.Start))
 	}
 	return Pick(*buffer)
 }
@@ -69,13 +70,17 @@ func (s Selection) List(buffer *[]int32) []int32 {
 
 // Load makes v the selected rows of src as cheaply as it can, sharing memory with src. A constant
 // stays one, a dictionary stays one with codes of 4 bytes, and a packed vector becomes flat.
+// Many picks from few strings, as from the small side of a join, make a dictionary.
 func (v *Vector) Load(src *Vector, rows Selection) {
-	switch src.form {
-	case Constant:
+	switch {
+	case src.form == Constant:
 		v.Alias(src)
-	case Dictionary:
+	case src.form == Dictionary:
 		v.ResetDictionary(src.dict, 4, rows.Len)
 		v.unpack(0, src, 0, rows)
+	case src.layout == types.LayoutView && rows.Picked != nil && src.n*4 <= rows.Len:
+		v.ResetDictionary(src, 4, rows.Len)
+		copy(Values[int32](v), rows.Picked)
 	default:
 		v.Gather(src, rows)
 	}

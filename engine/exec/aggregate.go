@@ -32,7 +32,8 @@ type aggregator struct {
 	keys   *eval.List
 	groups *grouping
 	calls  []*aggregation
-	parts  int // of the input
+	source *storedColumn // of the key, if there is one key
+	parts  int           // of the input
 }
 
 // aggregation is one worker's state of one call.
@@ -49,6 +50,11 @@ type aggregation struct {
 
 func (p *program) newAggregator(node *plan.Aggregate, batch *eval.Batch) *aggregator {
 	a := &aggregator{batch: batch, keys: p.compiler.CompileList(node.Keys, batch), groups: newGrouping(node.Keys)}
+	if len(node.Keys) == 1 {
+		if sources := p.sources(nil, node.Input, node.Keys[0].WidenedColumn()); len(sources) > 0 {
+			a.source = &sources[0]
+		}
+	}
 	for _, call := range node.Calls {
 		state, args, rows := &aggregation{Accumulator: call.Func.NewAccumulator(p.Env)}, call.Args, batch
 		if call.Filter != nil {
@@ -83,11 +89,15 @@ func (a *aggregator) take(part int) error {
 		return err
 	}
 	progress := float64(part+1) / float64(a.parts)
-	a.groups.forecast(progress)
+	if a.groups.forecast(progress, a.source) {
+		for _, call := range a.calls {
+			call.Grow(a.groups.planned + vector.BatchRows)
+		}
+	}
 	numbers := a.groups.add(keys, a.batch.Rows)
 	for _, call := range a.calls {
 		if call.distinct != nil {
-			call.distinct.forecast(progress)
+			call.distinct.forecast(progress, nil)
 		}
 		call.Grow(a.groups.count)
 		if err := call.take(numbers, a.batch.Rows); err != nil {

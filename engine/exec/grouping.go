@@ -17,8 +17,9 @@ type grouping struct {
 	scratch hash.Scratch
 	keys    []*vector.Vector
 	count   int
-	seen    int // rows added
-	planned int // groups that there is room for
+	seen    int     // rows added
+	lately  float64 // the share of recent rows that began a group
+	planned int     // groups that there is room for
 
 	repeats  []repeats
 	repeated []uint64 // a bit for each group that is among repeats; empty if none is
@@ -57,6 +58,7 @@ func (g *grouping) add(keys []*vector.Vector, rows int) []int32 {
 	} else if len(added) > 0 {
 		appendAll(g.keys, keys, vector.Pick(added))
 	}
+	g.lately += (float64(g.table.Len()-g.count)/float64(rows) - g.lately) / 4
 	g.count, g.seen = g.table.Len(), g.seen+rows
 	return numbers
 }
@@ -66,19 +68,25 @@ const firstForecast = 1 << 15
 
 // forecast makes room for all groups at once, given the share of the input that has been read. It takes
 // the keys for random draws, whose repeats so far tell how many values there are to draw from.
-func (g *grouping) forecast(progress float64) {
+// It reports whether it made a new forecast.
+func (g *grouping) forecast(progress float64, source *storedColumn) bool {
 	if g.count < g.planned {
-		return
+		return false
 	}
 	const mostGrowth = 64
 	seen, count := float64(g.seen), float64(g.count)
 	values := seen * seen / (2 * max(seen-count, 1))
 	expected := values * -math.Expm1(-seen/progress/values)
+	if g.lately >= count/seen*0.9 && count < 0.8*seen { // new keys come as often as ever, so equal ones lie together
+		expected = count / progress
+	}
 	g.planned = int(min(max(1.1*expected, 2*count), 1.1*count/progress, mostGrowth*count)) + vector.BatchRows
-	g.table.Expect(g.planned)
+	low, high := source.bounds()
+	g.table.Expect(g.planned, low, high)
 	for _, key := range g.keys {
 		key.Reserve(g.planned + vector.BatchRows)
 	}
+	return true
 }
 
 // remaining returns those of n groups that no earlier worker has, counted from first, a multiple of 64.

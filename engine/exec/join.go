@@ -90,13 +90,19 @@ func (j *join) open() (size extent, err error) {
 	if j.probing, j.leftParts = 0, finished; j.built.Rows == 0 && !j.keepsUnmatchedLeft() {
 		return size, nil
 	}
+	filtered := false
 	for _, filter := range j.filters {
 		filter.update(j.keys[filter.position], &j.ints)
+		filtered = filtered || filter.tested
 	}
 	if size, err = j.left.open(); err != nil {
 		return size, err
 	}
-	if err = j.hashRight(size.rows); err != nil {
+	lookups := size.rows
+	if filtered { // only rows that match will arrive
+		lookups = min(lookups, j.built.Rows*8)
+	}
+	if err = j.hashRight(lookups); err != nil {
 		return size, err
 	}
 	if j.padsRight() {
@@ -124,7 +130,7 @@ func (j *join) hashRight(lookups int) error {
 	j.table.Reset(rows)
 	low, high := int64(1), int64(0)
 	if len(j.keys) == 1 && j.keys[0].Layout().IsInteger() {
-		low, high = hash.Bounds(j.keys[0].Ints(&j.ints), j.keys[0])
+		low, high = j.keys[0].Bounds(0)
 	}
 	j.table.Reserve(rows, low, high, lookups)
 	numbers := vector.Sized(&j.numbers, rows)

@@ -1,10 +1,10 @@
 package exec
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
-	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/plan"
 )
@@ -12,8 +12,7 @@ import (
 // keyFilter tells a scan under a join's streamed side which keys the hashed side has, so that rows
 // without a match are never read.
 type keyFilter struct {
-	scan      *scan
-	column    int
+	storedColumn
 	position  int // of the key in the join
 	selective bool
 
@@ -25,47 +24,77 @@ type keyFilter struct {
 	bitmap []uint64
 }
 
-// addKeyFilters attaches a filter to each scan that a column of a node comes from unchanged.
+// addKeyFilters attaches a filter to each scan that a key comes from.
 func (p *program) addKeyFilters(filters []*keyFilter, node plan.Node, column *plan.Column, position int) []*keyFilter {
-	through := func(input plan.Node, value *plan.Expr) []*keyFilter {
-		return p.addKeyFilters(filters, input, value.WidenedColumn(), position)
+	for _, source := range p.sources(nil, node, column) {
+		filter := &keyFilter{storedColumn: source, position: position, selective: source.scan.isSelective(source.column)}
+		source.scan.joins, filters = append(source.scan.joins, filter), append(filters, filter)
 	}
+	return filters
+}
+
+// storedColumn is one of the columns that a scan reads.
+type storedColumn struct {
+	scan   *scan
+	column int
+}
+
+// bounds encloses the values of a column of integers. For any other column, and for nil, low exceeds high.
+func (c *storedColumn) bounds() (low, high int64) {
+	low, high = math.MaxInt64, math.MinInt64
+	if c != nil && c.scan.node.Output[c.column].Type.Layout().IsInteger() {
+		for _, group := range c.scan.groups {
+			page := c.scan.page(group, c.column)
+			low, high = min(low, page.Min), max(high, page.Max)
+		}
+	}
+	return low, high
+}
+
+// sources appends the stored columns whose values a column of a node has, such that leaving out their
+// rows with some value only leaves out rows with that value or NULL.
+func (p *program) sources(found []storedColumn, node plan.Node, column *plan.Column) []storedColumn {
 	at := slices.Index(node.Columns(), column)
 	if at < 0 {
-		return filters
+		return found
 	}
 	switch n := node.(type) {
 	case *plan.Scan:
-		if s := p.scans[n]; n.Ordinals[at] != plan.RowIDOrdinal {
-			filter := &keyFilter{scan: s, column: at, position: position, selective: s.isSelective(at)}
-			s.joins, filters = append(s.joins, filter), append(filters, filter)
+		if n.Ordinals[at] != plan.RowIDOrdinal {
+			return append(found, storedColumn{p.scans[n], at})
 		}
 	case *plan.Filter:
-		return through(n.Input, plan.Ref(column))
+		if !n.Condition.IsVolatile() {
+			return p.sources(found, n.Input, column)
+		}
 	case *plan.Project:
-		return through(n.Input, n.Values[at])
+		if !slices.ContainsFunc(n.Values, (*plan.Expr).IsVolatile) {
+			return p.sources(found, n.Input, n.Values[at].WidenedColumn())
+		}
 	case *plan.Aggregate:
 		if at < len(n.Keys) {
-			return through(n.Input, n.Keys[at])
+			return p.sources(found, n.Input, n.Keys[at].WidenedColumn())
 		}
 	case *plan.Union:
 		for _, branch := range n.Branches {
-			filters = p.addKeyFilters(filters, branch, branch.Columns()[at], position)
+			found = p.sources(found, branch, branch.Columns()[at])
 		}
 	case *plan.Join:
-		// Dropping a row of an outer join's other side leaves a NULL key, which matches nothing either.
-		filters = through(n.Left, plan.Ref(column))
-		if n.Lateral || n.Kind == plan.SingleJoin {
-			break
-		}
-		for _, key := range n.Keys {
-			if key.Left.Column == column && (n.Kind == plan.InnerJoin || n.Kind == plan.SemiJoin) {
-				filters = through(n.Right, key.Right)
-			}
-		}
-		return through(n.Right, plan.Ref(column))
+		return p.joinSources(found, n, column)
 	}
-	return filters
+	return found
+}
+
+func (p *program) joinSources(found []storedColumn, join *plan.Join, column *plan.Column) []storedColumn {
+	if found = p.sources(found, join.Left, column); join.Lateral || join.Kind == plan.SingleJoin {
+		return found
+	}
+	for _, key := range join.Keys {
+		if key.Left.Column == column && (join.Kind == plan.InnerJoin || join.Kind == plan.SemiJoin) {
+			found = p.sources(found, join.Right, key.Right.WidenedColumn())
+		}
+	}
+	return p.sources(found, join.Right, column)
 }
 
 // update describes the keys of this run.
@@ -77,11 +106,11 @@ func (f *keyFilter) update(keys *vector.Vector, buffer *[]int64) {
 		return
 	}
 	values := keys.Ints(buffer)
-	low, high := hash.Bounds(values, keys)
+	low, high := keys.Bounds(0)
 	f.test = valueTest{column: f.column, low: low, high: high}
 	switch span := uint64(high - low); {
 	case low >= high:
-	case span < uint64(max(min(cachedBits, scanned*16), len(values)*64)):
+	case span < uint64(max(min(cachedBits, scanned*16), min(len(values)*64, 1<<30))):
 		f.bitmap = vector.Grown(f.bitmap[:0], int(span/64)+1)
 		for i, x := range values {
 			if !keys.IsNull(i) {

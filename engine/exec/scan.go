@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -148,11 +147,7 @@ func (s *scan) testFor(term *scanTerm, rows int) (test valueTest, ok bool) {
 		test.nulls = true
 		return test, true
 	}
-	low, high := int64(math.MaxInt64), int64(math.MinInt64)
-	for _, group := range s.groups {
-		page := s.page(group, term.column)
-		low, high = min(low, page.Min), max(high, page.Max)
-	}
+	low, high := (&storedColumn{s, term.column}).bounds()
 	if low > high || uint64(high-low) >= uint64(min(rows/rowsPerValue, 1<<17)) {
 		return test, false
 	}

@@ -3,6 +3,7 @@ package exec
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/hash"
@@ -16,7 +17,7 @@ import (
 type valueTest struct {
 	column    int   // its position in the scan's output
 	low, high int64 // a value outside fails
-	// members, unless nil, has a bit for each value from low on, and then at least one clear bit. If
+	// members, unless nil, has a bit for each value from low on. If
 	// hashed, it is a Bloom filter instead, which passes some values that it should not.
 	members []uint64
 	hashed  bool
@@ -29,7 +30,8 @@ func everyValue(column int) valueTest {
 
 func noValue(column int) valueTest { return valueTest{column: column, low: 1} }
 
-// testOfMarks passes base plus each marked position. It uses a plain range if they are consecutive.
+// testOfMarks passes base plus each marked position. It uses a plain range if they are consecutive, and
+// otherwise keeps the marks.
 func testOfMarks(column int, marks []uint64, base int64) valueTest {
 	first, last := -1, -1
 	for w, word := range marks {
@@ -45,9 +47,7 @@ func testOfMarks(column int, marks []uint64, base int64) valueTest {
 	case last - first + 1:
 		return valueTest{column: column, low: base + int64(first), high: base + int64(last)}
 	}
-	members := make([]uint64, last/64-first/64+2)
-	copy(members, marks[first/64:last/64+1])
-	return valueTest{column: column, low: base + int64(first&^63), high: base + int64(last), members: members}
+	return valueTest{column: column, low: base + int64(first&^63), high: base + int64(last), members: marks[first/64 : last/64+1]}
 }
 
 // excludes reports whether no row of the page can pass.
@@ -55,7 +55,13 @@ func (t *valueTest) excludes(page *arrowtable.Page) bool {
 	if t.nulls && page.Values.MayHaveNulls() {
 		return false
 	}
-	return page.Values.Layout().IsInteger() && max(t.low, page.Min) > min(t.high, page.Max)
+	low, high := max(t.low, page.Min), min(t.high, page.Max)
+	if low > high || t.members == nil || t.hashed {
+		return low > high
+	}
+	// On sorted data a page often falls between two members.
+	words := t.members[(low-t.low)/64 : (high-t.low)/64+1]
+	return len(words) <= arrowtable.GroupRows/16 && !slices.ContainsFunc(words, func(word uint64) bool { return word != 0 })
 }
 
 // keep unmarks the failing rows among those from start on, which is a multiple of 64.
@@ -89,19 +95,16 @@ func (t *valueTest) keep(marks *eval.Marks, page *arrowtable.Page, start, rows i
 }
 
 func (t *valueTest) passes(x int64) bool {
-	if x < t.low || x > t.high {
-		return false
-	}
-	return t.members == nil || t.memberBit(x) != 0
+	return x >= t.low && x <= t.high && (t.members == nil || t.isMember(x))
 }
 
-func (t *valueTest) memberBit(x int64) uint64 {
-	if t.hashed {
-		word, pattern := bloomBits(t.members, x)
-		return uint64(vector.BoolToInt(*word&pattern == pattern))
+// isMember takes a value in [low, high].
+func (t *valueTest) isMember(x int64) bool {
+	if !t.hashed {
+		return vector.Bit(t.members, int(x-t.low))
 	}
-	at := min(uint64(x-t.low), uint64(len(t.members))*64-1)
-	return t.members[at/64] >> (at & 63) & 1
+	word, pattern := bloomBits(t.members, x)
+	return *word&pattern == pattern
 }
 
 // bloomBits returns the word of a value and its two bits there. The filter's length is a power of two.
@@ -142,28 +145,22 @@ func keepValues[U simd.Unsigned, S vector.Integer](t *valueTest, marks []uint64,
 	simd.KeepRange(marks, stored, U(low-base), U(high-low))
 	switch {
 	case t.members == nil:
+	case !t.hashed && (v.Form() != vector.Flat || v.Width() >= 4):
+		simd.KeepMembers(marks, stored, base-t.low, t.members)
 	case v.Form() == vector.Flat:
-		keepMembers(t, marks, vector.Values[S](v)[rows.Start:][:rows.Len], 0)
+		keepEach(t, marks, vector.Values[S](v)[rows.Start:][:rows.Len], 0)
 	default:
-		keepMembers(t, marks, stored, base)
+		keepEach(t, marks, stored, base)
 	}
 }
 
-func keepMembers[T simd.Unsigned | vector.Integer](t *valueTest, marks []uint64, values []T, base int64) {
-	members, offset, last := t.members, base-t.low, uint64(len(t.members))*64-1
+func keepEach[T simd.Unsigned | simd.Signed](t *valueTest, marks []uint64, values []T, base int64) {
 	for w, word := range marks {
 		var passed uint64
-		if chunk := values[w*64:]; !t.hashed && bits.OnesCount64(word) > 32 && len(chunk) >= 64 {
-			for _, x := range chunk[:64] {
-				at := min(uint64(int64(x)+offset), last)
-				passed = passed>>1 | members[at/64]>>(at&63)<<63
-			}
-		} else {
-			for rest := word; rest != 0; rest &= rest - 1 {
-				i := bits.TrailingZeros64(rest)
-				passed |= t.memberBit(int64(chunk[i])+base) << (i & 63)
-			}
+		for ; word != 0; word &= word - 1 {
+			i := bits.TrailingZeros64(word)
+			passed |= uint64(vector.BoolToInt(t.isMember(int64(values[w*64+i])+base))) << (i & 63)
 		}
-		marks[w] = word & passed
+		marks[w] = passed
 	}
 }

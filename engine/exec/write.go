@@ -1,11 +1,7 @@
 package exec
 
 import (
-	"cmp"
-	"slices"
-
 	"lakescript/arrowtable"
-	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/plan"
 )
@@ -126,7 +122,7 @@ func (s *stage) apply(txn *arrowtable.Txn, counts *Counts) {
 		s.inserts = append(s.inserts, worker.inserts.finish()...)
 	}
 	if len(s.sinks) > 1 {
-		slices.SortStableFunc(s.inserts, func(a, b *insertion) int { return cmp.Compare(a.part, b.part) })
+		s.inserts = inOrder(s.inserts, table.Schema().Fields)
 	}
 	for _, rows := range s.inserts {
 		if counts.Inserted += int64(rows.count); rows.groups != nil {
@@ -144,109 +140,4 @@ func (s *stage) untouch(rows []arrowtable.RowID) {
 			s.touched[id/64] = 0
 		}
 	}
-}
-
-// insertion is the new rows that came from one part: encoded groups if they are many, else flat vectors.
-type insertion struct {
-	part, count int
-	loose       []*vector.Vector
-	groups      []*arrowtable.RowGroup
-}
-
-// inserter collects one worker's new rows by part, so that the table gets them in the query's order.
-type inserter struct {
-	fields     []types.Field
-	builder    *arrowtable.Builder
-	building   bool
-	insertions []*insertion // those past its length are spares
-}
-
-// looseRows is the most rows that are not worth a row group of their own.
-const looseRows = arrowtable.GroupRows / 4
-
-func (n *inserter) add(part int, values []*vector.Vector, rows int) {
-	if len(n.insertions) == 0 || n.last().part != part {
-		n.startPart(part)
-	}
-	to := n.last()
-	if !n.building && to.count+rows >= looseRows {
-		if n.building = true; n.builder == nil {
-			n.builder = arrowtable.NewBuilder(n.fields)
-		}
-		n.builder.Add(vector.Chunk{Columns: to.loose, Rows: to.count})
-	}
-	if to.count += rows; n.building {
-		n.builder.Add(vector.Chunk{Columns: values, Rows: rows})
-	} else {
-		appendAll(to.loose, values, vector.First(rows))
-	}
-}
-
-func (n *inserter) last() *insertion { return n.insertions[len(n.insertions)-1] }
-
-func (n *inserter) startPart(part int) {
-	at := len(n.finish())
-	n.building = at > 0 && n.last().count >= looseRows // parts tend to be alike
-	n.insertions = slices.Grow(n.insertions, 1)[:at+1]
-	if n.insertions[at] == nil {
-		n.insertions[at] = &insertion{}
-		for _, field := range n.fields {
-			n.last().loose = append(n.last().loose, vector.New(field.Type.Unbounded(), 0))
-		}
-	}
-	next := n.last()
-	resetAll(next.loose)
-	next.part, next.count, next.groups = part, 0, nil
-}
-
-func (n *inserter) finish() []*insertion {
-	if n.building {
-		n.last().groups, n.building = n.builder.Finish(), false
-	}
-	return n.insertions
-}
-
-// pageSharing is an insert of whole columns of a table, and perhaps of constants, which copies no row.
-type pageSharing struct {
-	source    *arrowtable.Table
-	ordinals  []int // for each field of the target; -1 where there is a constant
-	constants []*vector.Vector
-}
-
-func newPageSharing(node *plan.Write) *pageSharing {
-	if len(node.Branches) != 1 {
-		return nil
-	}
-	branch := node.Branches[0]
-	scan, ok := node.Input.(*plan.Scan)
-	if !ok || branch.Action != plan.Insert || branch.Condition != nil || len(branch.Checks) > 0 {
-		return nil
-	}
-	fields := len(branch.Assignments)
-	s := &pageSharing{scan.Table, make([]int, fields), make([]*vector.Vector, fields)}
-	for _, assignment := range branch.Assignments {
-		if at := slices.Index(scan.Output, assignment.Value.Column); at >= 0 {
-			s.ordinals[assignment.Ordinal] = scan.Ordinals[at]
-		} else if assignment.Value.Value != nil {
-			s.ordinals[assignment.Ordinal], s.constants[assignment.Ordinal] = -1, assignment.Value.Value
-		} else {
-			return nil
-		}
-	}
-	return s
-}
-
-// worthIt is false for a small source, which would be copied anyway and whose pages sharing would freeze.
-func (s *pageSharing) worthIt() bool { return s.source.RowCount() >= looseRows }
-
-func (s *pageSharing) groups() ([]*arrowtable.RowGroup, int64) {
-	groups := s.source.Share(s.ordinals)
-	for ordinal, constant := range s.constants {
-		for _, group := range groups {
-			if constant != nil {
-				group.Pages[ordinal] = arrowtable.ConstantPage(constant)
-			}
-		}
-	}
-	return groups, s.source.RowCount()
 }

@@ -3,7 +3,6 @@ package text
 import (
 	"encoding/binary"
 	"math/bits"
-	"strings"
 	"unicode/utf8"
 
 	"lakescript/arrowtable/vector"
@@ -67,28 +66,6 @@ func charOffset(s string, n int) (offset int) {
 func lastCharWidth(s string) int {
 	_, width := utf8.DecodeLastRuneInString(s)
 	return width
-}
-
-// index is [strings.Index], which steps through short strings byte by byte. This tests eight
-// positions at a time for the needle's first and last bytes.
-func index(s, needle string) int {
-	n := len(needle)
-	end := len(s) - n - 7
-	if n < 2 || end < 0 || end > 512 {
-		return strings.Index(s, needle)
-	}
-	first, last := lowBits*uint64(needle[0]), lowBits*uint64(needle[n-1])
-	for i := 0; ; i = min(i+8, end) {
-		differs := (wordAt(s, i) ^ first) | (wordAt(s, i+n-1) ^ last)
-		for found := (differs - lowBits) &^ differs & highBits; found != 0; found &= found - 1 {
-			if at := i + bits.TrailingZeros64(found)/8; s[at:at+n] == needle {
-				return at
-			}
-		}
-		if i == end {
-			return -1
-		}
-	}
 }
 
 // unit is what positions count: the bytes of a BINARY or the characters of a STRING.

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"lakescript/arrowtable/simd"
 	"lakescript/arrowtable/types"
 )
 
@@ -16,7 +17,7 @@ func finderFor(collation types.Collation) finder { return finder{collation == ty
 // first returns the bounds of the first match, or a negative start.
 func (f finder) first(s, needle string) (start, end int) {
 	if !f.ignoreCase {
-		start = index(s, needle)
+		start = simd.Index(s, needle)
 		return start, start + len(needle)
 	}
 	for {

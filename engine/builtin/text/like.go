@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"lakescript/arrowtable/simd"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
@@ -143,7 +144,7 @@ func (p *likePattern) matchAll(in *vector.Vector, out []bool) {
 		needle, decides := p.segments[1][0], len(p.segments) == 3 && last.isEmpty()
 		for i := range views {
 			s := in.TextOf(&views[i])
-			at := index(s, needle)
+			at := simd.Index(s, needle)
 			out[i] = at >= 0 && (decides || endsWithSegments(s[at+len(needle):], p.segments[2:]))
 		}
 	default:
@@ -215,7 +216,7 @@ func (g segment) cutSuffix(s string) (rest string, ok bool) {
 // cutThrough returns what follows the first match in s.
 func (g segment) cutThrough(s string) (rest string, ok bool) {
 	for {
-		at := index(s, g[0])
+		at := simd.Index(s, g[0])
 		if at < 0 {
 			return s, false
 		}

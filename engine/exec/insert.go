@@ -1,0 +1,156 @@
+package exec
+
+import (
+	"cmp"
+	"slices"
+
+	"lakescript/arrowtable"
+	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/plan"
+)
+
+// insertion is the new rows that came from one part: encoded groups if they are many, else flat vectors.
+type insertion struct {
+	part, count int
+	loose       []*vector.Vector
+	groups      []*arrowtable.RowGroup
+}
+
+// inserter collects one worker's new rows by part, so that the table gets them in the query's order.
+type inserter struct {
+	fields     []types.Field
+	builder    *arrowtable.Builder
+	building   bool
+	insertions []*insertion // those past its length are spares
+}
+
+// looseRows is the most rows that are not worth a row group of their own.
+const looseRows = arrowtable.GroupRows / 4
+
+func (n *inserter) add(part int, values []*vector.Vector, rows int) {
+	if len(n.insertions) == 0 || n.last().part != part {
+		n.startPart(part)
+	}
+	to := n.last()
+	if !n.building && to.count+rows >= looseRows {
+		if n.building = true; n.builder == nil {
+			n.builder = arrowtable.NewBuilder(n.fields)
+		}
+		n.builder.Add(vector.Chunk{Columns: to.loose, Rows: to.count})
+	}
+	if to.count += rows; n.building {
+		n.builder.Add(vector.Chunk{Columns: values, Rows: rows})
+	} else {
+		appendAll(to.loose, values, vector.First(rows))
+	}
+}
+
+func (n *inserter) last() *insertion { return n.insertions[len(n.insertions)-1] }
+
+func (n *inserter) startPart(part int) {
+	at, expected := len(n.finish()), 0
+	if at > 0 { // parts tend to be alike
+		expected = n.last().count
+	}
+	if n.building = expected >= looseRows; n.building {
+		expected = 0
+	}
+	n.insertions = slices.Grow(n.insertions, 1)[:at+1]
+	if n.insertions[at] == nil {
+		n.insertions[at] = &insertion{}
+		for _, field := range n.fields {
+			n.last().loose = append(n.last().loose, vector.New(field.Type.Unbounded(), 0))
+		}
+	}
+	next := n.last()
+	for _, values := range next.loose {
+		values.Reset(0)
+		values.Reserve(expected + expected/8)
+	}
+	next.part, next.count, next.groups = part, 0, nil
+}
+
+func (n *inserter) finish() []*insertion {
+	if n.building {
+		n.last().groups, n.building = n.builder.Finish(), false
+	}
+	return n.insertions
+}
+
+// inOrder puts the insertions of several workers in the query's order, and encodes each run of loose
+// ones that is long enough for a group, on all cores.
+func inOrder(insertions []*insertion, fields []types.Field) []*insertion {
+	slices.SortStableFunc(insertions, func(a, b *insertion) int { return cmp.Compare(a.part, b.part) })
+	var runs [][]*insertion
+	for start := 0; start < len(insertions); {
+		end, rows := start, 0
+		for ; end < len(insertions) && insertions[end].groups == nil && rows+insertions[end].count <= arrowtable.GroupRows; end++ {
+			rows += insertions[end].count
+		}
+		if rows >= looseRows {
+			runs = append(runs, insertions[start:end])
+		}
+		start = max(end, start+1)
+	}
+	workers := min(len(runs), parallel.Workers())
+	_ = parallel.Do(workers, func(worker int) error { // the work returns no error
+		builder := arrowtable.NewBuilder(fields)
+		for r := worker; r < len(runs); r += workers {
+			run, total := runs[r], 0
+			for _, rows := range run {
+				builder.Add(vector.Chunk{Columns: rows.loose, Rows: rows.count})
+				total, rows.count = total+rows.count, 0
+			}
+			run[0].groups, run[0].count = builder.Finish(), total
+		}
+		return nil
+	})
+	return slices.DeleteFunc(insertions, func(rows *insertion) bool { return rows.count == 0 })
+}
+
+// pageSharing is an insert of whole columns of a table, and perhaps of constants, which copies no row.
+type pageSharing struct {
+	source    *arrowtable.Table
+	ordinals  []int // for each field of the target; -1 where there is a constant
+	constants []*vector.Vector
+}
+
+func newPageSharing(node *plan.Write) *pageSharing {
+	if len(node.Branches) != 1 {
+		return nil
+	}
+	branch := node.Branches[0]
+	scan, ok := node.Input.(*plan.Scan)
+	if !ok || branch.Action != plan.Insert || branch.Condition != nil || len(branch.Checks) > 0 {
+		return nil
+	}
+	fields := len(branch.Assignments)
+	s := &pageSharing{scan.Table, make([]int, fields), make([]*vector.Vector, fields)}
+	for _, assignment := range branch.Assignments {
+		if at := slices.Index(scan.Output, assignment.Value.Column); at >= 0 {
+			s.ordinals[assignment.Ordinal] = scan.Ordinals[at]
+		} else if assignment.Value.Value != nil {
+			s.ordinals[assignment.Ordinal], s.constants[assignment.Ordinal] = -1, assignment.Value.Value
+		} else {
+			return nil
+		}
+	}
+	return s
+}
+
+// worthIt is false for a small source, which would be copied anyway and whose pages sharing would freeze.
+func (s *pageSharing) worthIt() bool { return s.source.RowCount() >= looseRows }
+
+func (s *pageSharing) groups() ([]*arrowtable.RowGroup, int64) {
+	groups := s.source.Share(s.ordinals)
+	for ordinal, constant := range s.constants {
+		for _, group := range groups {
+			if constant != nil {
+				group.Pages[ordinal] = arrowtable.ConstantPage(constant)
+			}
+		}
+	}
+	return groups, s.source.RowCount()
+}
