@@ -99,7 +99,10 @@ func (it *Interpreter) handle(failed *instruction, err error) (*instruction, err
 	if raised == it.unhandled {
 		return nil, raised
 	}
-	it.noteFailure(raised.At(failed.at))
+	if raised.At(failed.at); it.observed != nil {
+		it.observed.raise(failed, raised)
+	}
+	it.noteFailure(raised)
 	h := failed.handlers.find(raised.Class)
 	switch {
 	case h == nil && raised.Class == sqlerr.CursorNoMoreRows:

@@ -87,8 +87,11 @@ func (it *Interpreter) execute(n *instruction) error {
 }
 
 // start does all of a plain statement, or readies the value of another. It is the one per-statement
-// hook: while the interrupt flag is set, every instruction passes through it.
+// hook: while the interrupt flag is set or there is an [Observer], every instruction passes through it.
 func (n *instruction) start() error {
+	if n.it.observed != nil {
+		n.it.observed.before(n)
+	}
 	if err := n.it.env.Check(); err != nil {
 		return err
 	}

@@ -12,8 +12,6 @@ package script
 import (
 	"cmp"
 
-	"lakescript/arrowtable/types"
-	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
 	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
@@ -36,6 +34,7 @@ type Interpreter struct {
 	topScope       *scope                // the conditions and cursors that cells have declared
 	procedures     map[string]*procedure // by full name
 
+	observed    *Stack // nil without an observer
 	transaction transactionState
 	clockReadBy uint64 // the statement for which the clock was last released
 	rowCount    int64
@@ -105,11 +104,7 @@ func (it *Interpreter) Evaluate(source *sqlerr.Source) (*Result, error) {
 		return nil, err
 	}
 	it.started++
-	value, err := (&compiler{it: it}).expression(parsed, nil).evaluate()
-	if err != nil {
-		return nil, err
-	}
-	return rowResult([]types.Field{{Name: source.Text, Type: value.Type}}, vector.ScalarAt(value, 0)), nil
+	return (&compiler{it: it}).valueOf(parsed)
 }
 
 // Recover puts the session in order after a panic, which err describes.

@@ -16,7 +16,7 @@ import (
 // settings and the declarations, and the values of folded variables are compared.
 type site struct {
 	// ready is the epoch in which the site can run without further ado. It stays 0 for a plan that
-	// has folded a variable, or that reads the clock or a table.
+	// has folded a variable, or that reads the clock or a table, and while there is an observer.
 	ready uint64
 	it    *Interpreter
 	bind  func(*binding) error
@@ -71,7 +71,7 @@ func (s *site) rebind() error {
 		return nil
 	}
 	s.bound = s.it.epoch
-	if !b.readsTables && !b.readsClock && len(b.folded) == 0 {
+	if !b.readsTables && !b.readsClock && len(b.folded) == 0 && s.it.observed == nil {
 		s.ready = s.bound
 	}
 	return nil

@@ -1,0 +1,18 @@
+package engine
+
+import "lakescript/engine/script"
+
+// Observer follows a cell statement by statement.
+type Observer = script.Observer
+
+// Stack is the statements that are running, as an [Observer] sees them.
+type Stack = script.Stack
+
+// Variable is a variable with its present value.
+type Variable = script.Variable
+
+// Observe adds an observer until stop is called. Both must happen between cells. Without one, cells pay nothing.
+func (e *Engine) Observe(observer Observer) (stop func()) { return e.interpreter.Observe(observer) }
+
+// Variables lists the session's variables by name.
+func (e *Engine) Variables() []Variable { return e.interpreter.Variables() }
