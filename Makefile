@@ -11,9 +11,10 @@ LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/golangci-lint
 build:
 	go build -o bin/lakescript ./cmd/lakescript
 
-# Builds, and runs an example pipeline.
+# Builds, and runs an example pipeline and the tests of the example project.
 example: build
 	cd notebooks && ../bin/lakescript run staging-load.ipynb
+	cd notebooks/retail && ../../bin/lakescript test --mount /Volumes/retail/raw/landing=landing
 
 # Needs only Go.
 test:

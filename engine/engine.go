@@ -10,6 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/coverage"
+	"lakescript/engine/files"
 	"lakescript/engine/fn"
 	"lakescript/engine/script"
 	"lakescript/engine/settings"
@@ -29,6 +31,8 @@ type Options struct {
 	Settings *settings.Settings
 	// AllRows makes results hold every row, whatever the setting for rows shown says.
 	AllRows bool
+	// Coverage, if set, records the statements and branches that run.
+	Coverage *coverage.Profile
 }
 
 // Engine is one session's catalog, variables, settings and transaction. It runs one cell at a time.
@@ -43,8 +47,16 @@ func New(options Options) *Engine {
 		options.Settings = settings.New()
 	}
 	env := fn.NewEnv()
-	return &Engine{env, script.New(env, options.Settings, options.AllRows)}
+	interpreter := script.New(env, options.Settings, options.AllRows)
+	interpreter.Cover(options.Coverage)
+	return &Engine{env, interpreter}
 }
+
+// Parameters returns what :name and ${name} stand for.
+func (e *Engine) Parameters() *script.Parameters { return e.interpreter.Parameters() }
+
+// LocalPath returns where a path lies on this computer, given the mounts.
+func (e *Engine) LocalPath(path string) (string, error) { return files.LocalPath(e.env, path) }
 
 // Run runs a cell, calling emit after each top-level statement that gives something. Cancelling ctx
 // interrupts it. The error is a *sqlerr.Error, or one that emit returned.

@@ -37,7 +37,7 @@ func newFailure(err error) *Failure {
 	return &Failure{cause.Class.State, cause.Class.Name, cause.Message(), line, column, cause}
 }
 
-func (f *Failure) String() string { return f.cause.Error() }
+func (f *Failure) Error() string { return f.cause.Error() }
 
 // Palette holds the escape sequences that colour a traceback. The zero Palette gives plain text.
 type Palette struct{ alarm, place, advice, reset string }
@@ -71,15 +71,19 @@ func (p Palette) excerpt(lead string, span sqlerr.Span) []string {
 	if span.Source == nil {
 		return nil
 	}
-	before, marked, after := splitLine(span)
+	before, marked, after := splitLine(span.Written())
 	line, column := span.Position()
 	number := strconv.Itoa(line)
-	return []string{
+	lines := []string{
 		fmt.Sprintf("%s%s%s, line %d, column %d%s", lead, p.place, render.Printable(span.Source.Name), line, column, p.reset),
 		"  " + p.place + number + " |" + p.reset + " " + before + marked + after,
 		"  " + p.place + strings.Repeat(" ", len(number)) + " |" + p.reset + " " + strings.Repeat(" ", twwidth.Width(before)) +
 			p.alarm + strings.Repeat("^", max(twwidth.Width(marked), 1)) + p.reset,
 	}
+	if a, b, c := splitLine(span); !strings.Contains(before+marked+after, a+b+c) {
+		lines = append(lines, "  with the values: "+strings.TrimSpace(a+b+c))
+	}
+	return lines
 }
 
 // splitLine returns the line on which a span starts, as the printable parts before, in and after the span.

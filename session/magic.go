@@ -21,6 +21,8 @@ type magic struct {
 func magics() []magic {
 	return []magic{
 		{names: []string{"", "%sql", "%%sql"}, run: runSQL, holdsSQL: true},
+		{names: []string{"%run"}, run: runNotebook},
+		{names: []string{papermillHeader}, run: injectParameters},
 		{names: []string{"%md", "%md-sandbox", "%skip"}, run: func(*invocation) error { return nil }},
 		{names: []string{"%python", "%py", "%scala", "%r", "%sh", "%fs", "%pip"}, run: runOtherLanguage},
 	}
@@ -40,26 +42,33 @@ type invocation struct {
 func findMagic(cell notebook.Cell) (magic, *invocation, error) {
 	written := notebook.Magic(cell.Text)
 	start := strings.Index(cell.Text, written)
-	source := &sqlerr.Source{Name: cell.Name, Text: cell.Text, LineShift: cell.LineShift}
+	source := &sqlerr.Source{Name: cell.Name, Text: cell.Text, LineShift: cell.LineShift, Indent: cell.Indent}
 	in := &invocation{cell: cell, name: strings.ToLower(written), at: sqlerr.Span{Source: source, Start: int32(start), End: int32(start + len(written))}}
+	switch {
+	case written != "":
+	case cell.Language != "":
+		in.name = "%" + cell.Language
+	case isPapermillCell(cell.Text):
+		in.name = papermillHeader
+	}
 	for _, m := range magics() {
 		if slices.Contains(m.names, in.name) {
 			return m, in, nil
 		}
 	}
-	return magic{}, in, sqlerr.Unsupported.New(written + " cells").At(in.at)
+	return magic{}, in, sqlerr.Unsupported.New(in.name + " cells").At(in.at)
 }
 
-// sourceFrom returns the cell with all before an offset blanked, so that positions stay true.
+// sourceFrom returns the cell with all before an offset blanked, so that offsets stay true.
 func (in *invocation) sourceFrom(offset int32) *sqlerr.Source {
 	source := *in.at.Source
-	blank := func(r rune) rune {
-		if r == '\n' {
-			return r
+	blanks := []byte(source.Text[:offset])
+	for i, c := range blanks {
+		if c != '\n' {
+			blanks[i] = ' '
 		}
-		return ' '
 	}
-	source.Text = strings.Map(blank, source.Text[:offset]) + source.Text[offset:]
+	source.Text = string(blanks) + source.Text[offset:]
 	return &source
 }
 

@@ -8,9 +8,11 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"lakescript/arrowtable/render"
 	"lakescript/engine"
+	"lakescript/engine/coverage"
 	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
@@ -19,7 +21,11 @@ import (
 
 // Session holds tables, variables and settings from one cell to the next.
 type Session struct {
-	engine *engine.Engine
+	engine   *engine.Engine
+	settings *settings.Settings
+	profile  *coverage.Profile // nil unless coverage is recorded
+	callers  []string          // the files whose %run cells are under way, outermost first
+	skipped  []string
 }
 
 // Options say how a session starts.
@@ -30,10 +36,15 @@ type Options struct {
 	Getenv func(name string) string
 	// AllRows makes results hold every row, not only those that are to be shown.
 	AllRows bool
+	// Coverage makes the session record which statements and branches run.
+	Coverage bool
 }
 
 // Settings lists Lakescript's own settings, with their flags and environment variables.
 func Settings() []settings.Setting { return settings.Own }
+
+// ListValue returns the value of a setting that is a list of these items.
+func ListValue(items []string) string { return settings.List(items) }
 
 // New returns a session without tables. It fails if a setting is invalid.
 func New(options Options) (*Session, *Failure) {
@@ -48,7 +59,20 @@ func New(options Options) (*Session, *Failure) {
 			return nil, newFailure(err)
 		}
 	}
-	return &Session{engine.New(engine.Options{Settings: values, AllRows: options.AllRows})}, nil
+	s := &Session{settings: values}
+	if options.Coverage {
+		s.profile = &coverage.Profile{}
+	}
+	s.engine = engine.New(engine.Options{Settings: values, AllRows: options.AllRows, Coverage: s.profile})
+	return s, nil
+}
+
+// Coverage returns the statements and branches of the cells so far, if [Options.Coverage] was set.
+func (s *Session) Coverage() []coverage.Point {
+	if s.profile == nil {
+		return nil
+	}
+	return s.profile.Points()
 }
 
 // Event is something that a cell gives. A query has only a Result, and a notice only a Note. A
@@ -153,7 +177,7 @@ func CheckComplete(code string) Completeness {
 		return Complete
 	}
 	source := in.body()
-	if _, err := syntax.Parse(source); err == nil {
+	if _, err := syntax.Parse(source); err == nil || strings.Contains(source.Text, "${") {
 		return Complete
 	}
 	if engine.Incomplete(source.Text) {

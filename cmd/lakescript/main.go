@@ -43,7 +43,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(runCommand(), installCommand(), uninstallCommand(), kernelCommand(), versionCommand())
+	root.AddCommand(runCommand(), testCommand(), checkCommand(), installCommand(), uninstallCommand(), kernelCommand(), versionCommand())
 	return root
 }
 

@@ -25,22 +25,32 @@ func addSessionFlags(command *cobra.Command) {
 		} else {
 			flags.String(setting.Flag(), setting.Default, usage)
 		}
+		if setting.Default == "false" {
+			flags.Lookup(setting.Flag()).NoOptDefVal = "true"
+		}
 	}
 	flags.String(profileFlag, os.Getenv("LAKESCRIPT_CPUPROFILE"), "Write a CPU profile to `FILE`")
 	flags.Lookup(profileFlag).Hidden = true
 }
 
-// withSession calls use with a session that has the settings of the environment and the flags.
-func withSession(command *cobra.Command, allRows bool, use func(*session.Session) error) error {
-	options := session.Options{Settings: map[string]string{}, Getenv: os.Getenv, AllRows: allRows}
+// sessionOptions has the settings of the environment and the flags.
+func sessionOptions(command *cobra.Command) session.Options {
+	options := session.Options{Settings: map[string]string{}, Getenv: os.Getenv}
 	for _, setting := range session.Settings() {
 		if flag := command.Flag(setting.Flag()); flag.Changed {
 			options.Settings[setting.Key] = flag.Value.String()
 			if items, err := command.Flags().GetStringArray(flag.Name); err == nil {
-				options.Settings[setting.Key] = strings.Join(items, ",")
+				options.Settings[setting.Key] = session.ListValue(items)
 			}
 		}
 	}
+	return options
+}
+
+// withSession calls use with a session that has the [sessionOptions].
+func withSession(command *cobra.Command, allRows bool, use func(*session.Session) error) error {
+	options := sessionOptions(command)
+	options.AllRows = allRows
 	s, invalid := session.New(options)
 	if invalid != nil {
 		return errors.New(strings.Join(invalid.Traceback(errorColors()), "\n"))

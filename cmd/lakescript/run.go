@@ -40,9 +40,8 @@ The file - is standard input. The exit status is 1 after a SQL error and 2 after
 			if err != nil {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := interruptible(command)
 			defer stop()
-			context.AfterFunc(ctx, stop) // a second signal ends the process at once
 			return withSession(command, printer.NeedsAllRows(), func(s *session.Session) error {
 				ok, err := batch.Run(ctx, s, cells, printer, keepGoing)
 				if err == nil && !ok {
@@ -58,6 +57,13 @@ The file - is standard input. The exit status is 1 after a SQL error and 2 after
 	flags.BoolVar(&keepGoing, "keep-going", false, "Run the remaining cells after one has failed")
 	addSessionFlags(command)
 	return command
+}
+
+// interruptible returns a context that a signal cancels. A second signal ends the process at once.
+func interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }
 
 // readCells reads everything before anything runs, so that a misspelt path costs no work.

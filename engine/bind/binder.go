@@ -24,6 +24,8 @@ type Context struct {
 	Catalog    *catalog.Metastore
 	Variables  Variables
 	Parameters Parameters
+	// Strict refuses a temporary view or function that uses a local variable.
+	Strict bool
 	// Describe runs a DESCRIBE or a SHOW that stands in a FROM clause.
 	Describe func(syntax.Statement) ([]types.Field, vector.Chunk, error)
 }

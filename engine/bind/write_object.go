@@ -42,6 +42,9 @@ func (d *defining) Variable(parts []string) *vector.Vector {
 	name := parts[len(parts)-1]
 	d.use("variable", catalog.Name{Object: name}, false)
 	if found != d.context.Variables.Variable([]string{catalog.SystemCatalog, catalog.SessionSchema, name}) {
+		if d.context.Strict {
+			fail(sqlerr.LocalInTemporary.New(d.kind, d.name.Quoted(), catalog.Quote(parts...)).Hint("Use a session variable, or a temporary table."))
+		}
 		d.origin.Locals[catalog.Quote(parts...)] = found
 	}
 	return found

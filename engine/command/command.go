@@ -106,8 +106,6 @@ func unsupported(statement syntax.Statement) error {
 		return sqlerr.Unsupported.New("COPY INTO")
 	case *syntax.InsertDirectory:
 		return sqlerr.Unsupported.New("INSERT OVERWRITE DIRECTORY")
-	case *syntax.CreateWidget, *syntax.RemoveWidget:
-		return sqlerr.Unsupported.New("widgets")
 	}
 	return sqlerr.Internal.New(fmt.Sprintf("%T is no command", statement))
 }

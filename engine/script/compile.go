@@ -1,6 +1,7 @@
 package script
 
 import (
+	"lakescript/engine/coverage"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
@@ -49,9 +50,10 @@ func (c *compiler) statements(list ...syntax.Statement) *instruction {
 
 func (c *compiler) addStatements(to *sequence, list []syntax.Statement) {
 	for _, parsed := range list {
+		c.probe(to, parsed.Span(), coverage.Statement)
 		switch s := parsed.(type) {
 		case *syntax.If:
-			c.addChoice(to, s.Branches, s.Else)
+			c.addChoice(to, s.At, s.Branches, s.Else)
 		case *syntax.CaseStatement:
 			c.addCase(to, s)
 		case *syntax.Set:

@@ -26,6 +26,10 @@ func (c *compiler) dataStatement(parsed syntax.Statement) statement {
 		return c.resetConfig(s)
 	case *syntax.SetTimeZone:
 		return c.setTimeZone(s)
+	case *syntax.CreateWidget:
+		return c.createWidget(s)
+	case *syntax.RemoveWidget:
+		return c.removeWidget(s)
 	case *syntax.Unsupported:
 		return failing(sqlerr.Unsupported.New(s.Feature))
 	case *syntax.Drop:

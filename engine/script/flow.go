@@ -2,6 +2,7 @@ package script
 
 import (
 	"lakescript/arrowtable/types"
+	"lakescript/engine/coverage"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
@@ -90,7 +91,7 @@ func (b *block) run() error {
 }
 
 // addChoice adds IF or CASE. If a test fails, a CONTINUE handler resumes after the whole statement.
-func (c *compiler) addChoice(to *sequence, branches []syntax.Branch, otherwise []syntax.Statement) {
+func (c *compiler) addChoice(to *sequence, at sqlerr.Span, branches []syntax.Branch, otherwise []syntax.Statement) {
 	var ends []**instruction
 	for _, b := range branches {
 		test := c.test(to, b.Condition)
@@ -98,6 +99,7 @@ func (c *compiler) addChoice(to *sequence, branches []syntax.Branch, otherwise [
 		ends = append(append(ends, to.open...), &test.resume)
 		to.open = []**instruction{&test.otherwise}
 	}
+	c.probe(to, at, coverage.ImplicitElse)
 	c.inner().addStatements(to, otherwise)
 	to.open = append(to.open, ends...)
 }
@@ -105,7 +107,7 @@ func (c *compiler) addChoice(to *sequence, branches []syntax.Branch, otherwise [
 // addCase keeps an operand in a variable that no script can name, so that it is evaluated once.
 func (c *compiler) addCase(to *sequence, s *syntax.CaseStatement) {
 	if s.Operand == nil {
-		c.addChoice(to, s.Branches, s.Else)
+		c.addChoice(to, s.At, s.Branches, s.Else)
 		return
 	}
 	operand := syntax.Name{Node: syntax.Node{At: s.Operand.Span()}, Parts: []string{"\x00operand"}}
@@ -120,7 +122,7 @@ func (c *compiler) addCase(to *sequence, s *syntax.CaseStatement) {
 			Args: []syntax.Expr{&operand, b.Condition}, Operator: true,
 		}}
 	}
-	inner.addChoice(to, branches, s.Else)
+	inner.addChoice(to, s.At, branches, s.Else)
 	to.open = append(to.open, &declare.resume)
 }
 

@@ -12,9 +12,12 @@ package script
 import (
 	"cmp"
 
+	"lakescript/engine/coverage"
 	"lakescript/engine/fn"
+	"lakescript/engine/portable"
 	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
+	"lakescript/engine/substitute"
 	"lakescript/engine/syntax"
 )
 
@@ -33,6 +36,9 @@ type Interpreter struct {
 	variables      map[string]*variable  // those of the session, by lower-case name
 	topScope       *scope                // the conditions and cursors that cells have declared
 	procedures     map[string]*procedure // by full name
+	parameters     Parameters
+	checker        *portable.Checker
+	profile        *coverage.Profile // nil unless coverage is recorded
 
 	observed    *Stack // nil without an observer
 	transaction transactionState
@@ -55,8 +61,9 @@ type activation struct {
 func New(env *fn.Env, config *settings.Settings, allRows bool) *Interpreter {
 	it := &Interpreter{
 		epoch: 1, env: env, backend: newLocal(env), settings: config, allRows: allRows,
-		variables: map[string]*variable{}, procedures: map[string]*procedure{},
+		variables: map[string]*variable{}, procedures: map[string]*procedure{}, checker: portable.NewChecker(),
 	}
+	it.parameters = newParameters(it)
 	it.applySettings()
 	return it
 }
@@ -73,28 +80,49 @@ func (it *Interpreter) Run(source *sqlerr.Source, emit func(Event) error) error 
 	return err
 }
 
-func (it *Interpreter) runCell(source *sqlerr.Source, emit func(Event) error) error {
-	statements, err := syntax.Parse(source)
-	if err != nil {
-		it.noteFailure(sqlerr.From(err))
-		return err
-	}
-	c := compiler{it: it, scope: it.topScope}
-	for _, statement := range statements {
-		it.activation = activation{}
-		compiled := c.statements(statement)
-		it.topScope = c.scope
-		err := it.execute(compiled)
-		if it.output != (Event{}) {
-			if err := emit(it.output); err != nil {
+func (it *Interpreter) runCell(cell *sqlerr.Source, emit func(Event) error) error {
+	for source, err := range substitute.Pieces(cell, &it.parameters) {
+		var statements []syntax.Statement
+		if err == nil {
+			statements, err = syntax.ParseWith(source, it.parameters.Parameter)
+		}
+		if err != nil {
+			it.noteFailure(sqlerr.From(err))
+			return err
+		}
+		if it.profile != nil {
+			it.profile.Add(statements)
+		}
+		for _, statement := range statements {
+			if err := it.runTopLevel(statement, emit); err != nil {
 				return err
 			}
 		}
-		if err != nil {
-			return err
-		}
 	}
 	return nil
+}
+
+func (it *Interpreter) runTopLevel(statement syntax.Statement, emit func(Event) error) error {
+	if it.settings.Strict {
+		if findings := it.checker.Check(statement); findings != nil {
+			refusal := findings[0].Err()
+			it.noteFailure(refusal)
+			return refusal
+		}
+	}
+	it.activation = activation{}
+	c := compiler{it: it, scope: it.topScope}
+	compiled := c.statements(statement)
+	it.topScope = c.scope
+	err := it.execute(compiled)
+	if err == nil {
+		it.checker.Note(statement)
+		it.parameters.note(statement)
+	}
+	if it.output != (Event{}) {
+		return cmp.Or(emit(it.output), err)
+	}
+	return err
 }
 
 // Evaluate computes an expression over the session's variables and tables. A failure leaves the transaction alone.

@@ -49,7 +49,7 @@ func (l *local) binder(b *binding) *bind.Binder {
 		result, err := l.runner(b).Run(statement)
 		return result.Fields, result.Rows, err
 	}
-	return bind.New(bind.Context{Env: l.executor.Env, Catalog: l.catalog, Variables: b, Parameters: b, Describe: describe})
+	return bind.New(bind.Context{Env: l.executor.Env, Catalog: l.catalog, Variables: b, Parameters: b, Strict: l.settings.Strict, Describe: describe})
 }
 
 func (l *local) runner(b *binding) command.Runner {

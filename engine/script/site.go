@@ -102,9 +102,15 @@ func (b *binding) Variable(parts []string) *vector.Vector {
 
 // Parameter implements [bind.Parameters].
 func (b *binding) Parameter(marker *syntax.Parameter) *vector.Vector {
+	given := b.scope.markerValues().find(marker)
+	if given == nil {
+		if value := b.it.parameters.value(marker); value != nil {
+			return value
+		}
+	}
 	b.namedMarker = b.namedMarker || marker.Name != ""
 	b.bareMarker = b.bareMarker || marker.Name == ""
-	return b.scope.markerValues().find(marker)
+	return given
 }
 
 // explain puts a misuse of parameter markers before the error, if any, that it led to.

@@ -28,6 +28,9 @@ type Values struct {
 	Now           time.Time // the reading of a fixed clock, or zero
 	Zone          *time.Location
 	Mounts        map[string]string // local folders, by the prefix of the paths that they stand for
+	Parameters    map[string]string // by lower-case name
+	Strict        bool              // what Databricks refuses is refused
+	SkipLanguages bool              // cells that are not SQL are skipped
 	DynamicWrites bool              // INSERT OVERWRITE replaces only the partitions that it has rows for
 	AutoMerge     bool              // writes add the columns that their table lacks
 

@@ -75,6 +75,21 @@ var Own = []Setting{
 		apply: func(v *Values, e Entry) error { return e.mounts(&v.Mounts) },
 	},
 	{
+		Key: Prefix + "param", Operand: "NAME=VALUE", IsList: true,
+		Doc:   "Gives :NAME, ${NAME} and the widget NAME a value; put commas between several",
+		apply: func(v *Values, e Entry) error { return e.parameters(&v.Parameters) },
+	},
+	{
+		Key: Prefix + "strict", Operand: "BOOL", Default: "false",
+		Doc:   "Refuses the forms that only Lakescript accepts",
+		apply: func(v *Values, e Entry) error { return e.boolean(&v.Strict) },
+	},
+	{
+		Key: Prefix + "skip_other_languages", Operand: "BOOL", Default: "false",
+		Doc:   "Skips and lists the cells in Python and other languages, instead of failing",
+		apply: func(v *Values, e Entry) error { return e.boolean(&v.SkipLanguages) },
+	},
+	{
 		Key: Prefix + "workers", Operand: "N", Default: "0",
 		Doc:   "Threads that run a query; 0 is one for each core",
 		apply: func(v *Values, e Entry) error { return e.integer(&v.Workers, 0, maxWorkers) },
@@ -208,9 +223,41 @@ func (e Entry) timestamp(to *time.Time) error {
 	return nil
 }
 
+// List returns the value of a setting that has these items. A comma within an item is written twice.
+func List(items []string) string {
+	escaped := make([]string, len(items))
+	for i, item := range items {
+		escaped[i] = strings.ReplaceAll(item, ",", ",,")
+	}
+	return strings.Join(escaped, ",")
+}
+
+// items is the inverse of [List].
+func (e Entry) items() []string {
+	const comma = "\x00" // which no flag or environment variable can hold
+	items := strings.FieldsFunc(strings.ReplaceAll(e.Value, ",,", comma), func(r rune) bool { return r == ',' })
+	for i, item := range items {
+		items[i] = strings.ReplaceAll(item, comma, ",")
+	}
+	return items
+}
+
+func (e Entry) parameters(to *map[string]string) error {
+	parameters := map[string]string{}
+	for _, item := range e.items() {
+		name, value, ok := strings.Cut(item, "=")
+		if name = strings.TrimSpace(name); name == "" || !ok {
+			return e.isNot("a list such as day=2026-01-31,region=EU (write a comma in a value twice)")
+		}
+		parameters[strings.ToLower(name)] = value
+	}
+	*to = parameters
+	return nil
+}
+
 func (e Entry) mounts(to *map[string]string) error {
 	mounts := map[string]string{}
-	for item := range strings.FieldsFuncSeq(e.Value, func(r rune) bool { return r == ',' }) {
+	for _, item := range e.items() {
 		prefix, folder, _ := strings.Cut(strings.TrimSpace(item), "=")
 		if prefix == "" || folder == "" {
 			return e.isNot("a list such as /Volumes/main/raw=data,s3://bucket=copy")

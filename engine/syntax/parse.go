@@ -12,6 +12,14 @@ func Parse(source *sqlerr.Source) ([]Statement, error) {
 	return parseAll(source, (*parser).cell)
 }
 
+// ParseWith is [Parse] for a cell that has parameters, so that a :name may stand where only a string literal could.
+func ParseWith(source *sqlerr.Source, parameter func(name string) (string, bool)) ([]Statement, error) {
+	return parseAll(source, func(p *parser) []Statement {
+		p.parameter = parameter
+		return p.cell()
+	})
+}
+
 // ParseExpression parses a text that is one expression.
 func ParseExpression(source *sqlerr.Source) (Expr, error) {
 	return parseAll(source, (*parser).expr)

@@ -26,6 +26,8 @@ type parser struct {
 	tok    Token  // tokens[pos]
 	key    string // tok's text in upper; quotes are part of it, so only a bare word equals a keyword
 
+	parameter func(name string) (string, bool) // gives the values of markers, or is nil
+
 	depth     int
 	markers   int          // the ? markers so far
 	lacking   *Unsupported // the first feature of the current statement that we lack
@@ -391,9 +393,7 @@ func (p *parser) number() float64 {
 // stringValue parses a string literal, joining adjacent pieces.
 func (p *parser) stringValue() string {
 	if p.key == ":" && p.nameAt(1) {
-		p.lacks("a parameter marker in place of this string")
-		p.skip(2)
-		return ""
+		return p.markerAsString()
 	}
 	if p.tok.Kind != StringToken {
 		p.expected("a string in quotes")
@@ -407,6 +407,22 @@ func (p *parser) stringValue() string {
 		joined = append(joined, unquoteString(p.text())...)
 	}
 	return string(joined)
+}
+
+func (p *parser) markerAsString() string {
+	start := p.tok.Start
+	if p.parameter == nil {
+		p.lacks("a parameter marker in place of this string")
+		p.skip(2)
+		return ""
+	}
+	p.advance()
+	name := p.identifier()
+	value, ok := p.parameter(name)
+	if !ok && p.lacking == nil {
+		p.fail(p.since(start), sqlerr.UnboundParameter, name)
+	}
+	return value
 }
 
 // seen holds the clauses of one statement, which may come in any order but only once each.

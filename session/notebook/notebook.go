@@ -2,6 +2,7 @@
 package notebook
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,8 +18,11 @@ import (
 // Cell is one code cell, with its place in its file.
 type Cell struct {
 	Name      string // as a traceback shows it
+	Path      string // of its file, if it has one
 	Text      string
-	LineShift int // the number of lines that precede Text in its file
+	Language  string // of the notebook, in lower case, if that is not SQL
+	LineShift int    // the number of lines that precede Text in its file
+	Indent    int    // the columns that precede each line of Text in its file
 }
 
 // ReadFile returns the code cells of a file. Its extension tells a Jupyter notebook from SQL.
@@ -37,7 +41,7 @@ func Read(name string, file io.Reader) ([]Cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.EqualFold(filepath.Ext(name), ".ipynb") {
+	if strings.EqualFold(filepath.Ext(name), jupyterExtension) {
 		return parseJupyter(name, content)
 	}
 	return Split(name, string(content)), nil
@@ -45,8 +49,9 @@ func Read(name string, file io.Reader) ([]Cell, error) {
 
 func parseJupyter(name string, content []byte) ([]Cell, error) {
 	var document struct {
-		Format int `json:"nbformat"`
-		Cells  []struct {
+		Format   int      `json:"nbformat"`
+		Metadata metadata `json:"metadata"`
+		Cells    []struct {
 			Type   string    `json:"cell_type"`
 			Source multiline `json:"source"`
 		} `json:"cells"`
@@ -60,10 +65,28 @@ func parseJupyter(name string, content []byte) ([]Cell, error) {
 	var cells []Cell
 	for _, cell := range document.Cells {
 		if cell.Type == "code" {
-			cells = append(cells, Cell{Name: fmt.Sprintf("%s, cell %d", name, len(cells)+1), Text: string(cell.Source)})
+			cells = append(cells, Cell{
+				Name: fmt.Sprintf("%s, cell %d", name, len(cells)+1), Path: name,
+				Text: string(cell.Source), Language: document.Metadata.language(),
+			})
 		}
 	}
 	return cells, nil
+}
+
+// metadata has the places where a notebook may name its language.
+type metadata struct {
+	Databricks struct{ Language string }       `json:"application/vnd.databricks.v1+notebook"`
+	Kernel     struct{ Name, Language string } `json:"kernelspec"`
+	Info       struct{ Name string }           `json:"language_info"`
+}
+
+func (m metadata) language() string {
+	language := strings.ToLower(cmp.Or(m.Databricks.Language, m.Kernel.Language, m.Info.Name))
+	if strings.Contains(language, "sql") || m.Kernel.Name == "lakescript" {
+		return ""
+	}
+	return language
 }
 
 // multiline is a text that a notebook stores either whole or as a list of lines.

@@ -1,58 +1,83 @@
 package notebook
 
-import "strings"
-
-// The comments that make a SQL file a Databricks notebook.
-const (
-	sourceHeader = "-- Databricks notebook source"
-	separator    = "-- COMMAND ----------"
-	titlePrefix  = "-- DBTITLE "
-	magicPrefix  = "-- MAGIC"
+import (
+	"path/filepath"
+	"strings"
 )
 
-// IsSeparator reports whether a line ends a cell in Databricks source format.
-func IsSeparator(line string) bool { return strings.TrimRight(line, " \t\r\n") == separator }
+// The comments that make a file a Databricks notebook, without the mark that starts a comment.
+const (
+	sourceHeader = " Databricks notebook source"
+	separator    = " COMMAND ----------"
+	titlePrefix  = " DBTITLE "
+	magicPrefix  = " MAGIC"
+)
 
-// Split cuts SQL text into cells at the separators of Databricks source format; without any, it is
+// format is Databricks source format for one default language.
+type format struct {
+	extension string
+	comment   string
+	language  string // as in [Cell]
+}
+
+var formats = []format{{".sql", "--", ""}, {".py", "#", "python"}, {".scala", "//", "scala"}, {".r", "#", "r"}}
+
+// formatOf goes by the extension, or else by the header. Any other text is SQL.
+func formatOf(name, text string) format {
+	for _, f := range formats {
+		if strings.EqualFold(filepath.Ext(name), f.extension) {
+			return f
+		}
+	}
+	for _, f := range formats {
+		if strings.HasPrefix(text, f.comment+sourceHeader) {
+			return f
+		}
+	}
+	return formats[0]
+}
+
+// Split cuts a file's text into cells at the separators of Databricks source format; without any, it is
 // one cell. Empty cells and Markdown are left out.
-func Split(name, text string) []Cell {
+func Split(path, text string) []Cell {
 	var cells []Cell
-	lines := strings.SplitAfter(text, "\n")
+	f, lines := formatOf(path, text), strings.SplitAfter(text, "\n")
 	start := 0
 	for end := range len(lines) + 1 {
-		if end < len(lines) && !IsSeparator(lines[end]) {
+		if end < len(lines) && strings.TrimRight(lines[end], " \t\r\n") != f.comment+separator {
 			continue
 		}
-		for start < end && isPreamble(lines[start]) {
+		for start < end && f.isPreamble(lines[start]) {
 			start++
 		}
-		if code := uncomment(lines[start:end]); code != "" && !isMarkdown(code) {
-			cells = append(cells, Cell{Name: name, Text: code, LineShift: start})
+		if code, indent := f.uncomment(lines[start:end]); code != "" && !isMarkdown(code) {
+			cells = append(cells, Cell{Name: path, Path: path, Text: code, Language: f.language, LineShift: start, Indent: indent})
 		}
 		start = end + 1
 	}
 	return cells
 }
 
-func isPreamble(line string) bool {
+func (f format) isPreamble(line string) bool {
 	line = strings.TrimSpace(line)
-	return line == "" || line == sourceHeader || strings.HasPrefix(line, titlePrefix)
+	return line == "" || line == f.comment+sourceHeader || line == f.comment+magicPrefix || strings.HasPrefix(line, f.comment+titlePrefix)
 }
 
 // uncomment joins the lines of a cell. One that starts with a magic is stored as comments; it gets
 // its own text back, so that it runs or is refused but never passes for a comment.
-func uncomment(lines []string) string {
-	if len(lines) == 0 || !strings.HasPrefix(lines[0], magicPrefix) {
-		return strings.Join(lines, "")
+func (f format) uncomment(lines []string) (text string, indent int) {
+	prefix := f.comment + magicPrefix
+	if len(lines) == 0 || !strings.HasPrefix(lines[0], prefix) {
+		return strings.Join(lines, ""), 0
 	}
 	var code strings.Builder
 	for _, line := range lines {
-		if rest, ok := strings.CutPrefix(line, magicPrefix); ok {
+		if rest, ok := strings.CutPrefix(line, prefix); ok {
 			line = strings.TrimPrefix(rest, " ")
 		}
 		code.WriteString(line)
 	}
-	return code.String()
+	return code.String(), len(prefix) + 1
 }
 
 func isMarkdown(code string) bool {

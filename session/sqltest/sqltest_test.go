@@ -6,6 +6,7 @@ import (
 
 	"lakescript/arrowtable/render"
 	"lakescript/session"
+	"lakescript/session/notebook"
 )
 
 func TestMeets(t *testing.T) {
@@ -64,7 +65,7 @@ func TestIsOrdered(t *testing.T) {
 
 func TestParseAndUpdate(t *testing.T) {
 	text := "USE a;\n-- COMMAND ----------\nSELECT 1;\n--> 2\n--> 3\n\nSELECT 2;\n--> ?"
-	cases := parse("t.sql", text)
+	cases := parse(notebook.Split("t.sql", text))
 	if len(cases) != 3 || cases[0].want != nil || cases[1].line != 4 || cases[2].cell.LineShift != 6 {
 		t.Fatalf("got %+v", cases)
 	}
