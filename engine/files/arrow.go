@@ -16,6 +16,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/files/input"
+	"lakescript/engine/fn"
 )
 
 // arrowReader reads either of Arrow's IPC formats, the file and the stream.
@@ -24,15 +25,21 @@ type arrowReader interface {
 	Schema() *arrow.Schema
 }
 
-// charged is an allocator within the memory limit, since a damaged file may ask for any size.
-type charged struct{ memory.Allocator }
+// bestCompression is more than Zstandard or LZ4 can reach.
+const bestCompression = 1 << 16
 
-func (c charged) Allocate(size int) []byte {
-	vector.Charge(size)
-	return c.Allocator.Allocate(size)
+// charged is an allocator within the memory limit, which refuses what only a damaged file can ask for.
+type charged struct {
+	memory.Allocator
+	fileSize int
 }
 
+func (c charged) Allocate(size int) []byte { return c.Reallocate(size, nil) }
+
 func (c charged) Reallocate(size int, old []byte) []byte {
+	if size/bestCompression > c.fileSize {
+		panic("a buffer is larger than the file can hold")
+	}
 	vector.Charge(size)
 	return c.Allocator.Reallocate(size, old)
 }
@@ -41,13 +48,9 @@ func loadArrow(read input.Request) (loaded input.Loaded, err error) {
 	if err := read.Options.Done("Arrow"); err != nil {
 		return loaded, err
 	}
-	ofFiles := make([][]types.Field, len(read.Files))
+	readers, ofFiles := make([]arrowReader, len(read.Files)), make([][]types.Field, len(read.Files))
 	for i, file := range read.Files {
-		err := withArrow(file, func(records arrowReader) (err error) {
-			ofFiles[i], err = interop.ImportFields(records.Schema().Fields())
-			return err
-		})
-		if err != nil {
+		if readers[i], ofFiles[i], err = openArrow(file); err != nil {
 			return loaded, err
 		}
 	}
@@ -58,7 +61,7 @@ func loadArrow(read input.Request) (loaded input.Loaded, err error) {
 	for i, file := range read.Files {
 		conformer, err := newConformer(read.Env, file, ofFiles[i], loaded.Fields)
 		if err == nil {
-			err = withArrow(file, func(records arrowReader) error { return copyRecords(read, records, conformer, builder) })
+			err = copyRecords(read.Env, file, readers[i], conformer, builder)
 		}
 		if err != nil {
 			return loaded, err
@@ -68,35 +71,35 @@ func loadArrow(read input.Request) (loaded input.Loaded, err error) {
 	return loaded, nil
 }
 
-func withArrow(file input.File, use func(arrowReader) error) (err error) {
+func openArrow(file input.File) (records arrowReader, fields []types.Field, err error) {
 	defer input.OnDamage(&err, file.Failed)
-	handle, err := os.Open(file.Path)
+	vector.Charge(int(file.Size))
+	data, err := os.ReadFile(file.Path)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	defer func() { _ = handle.Close() }()
-	magic, allocator := make([]byte, len(ipc.Magic)), ipc.WithAllocator(charged{memory.NewGoAllocator()})
-	if _, err := handle.ReadAt(magic, 0); err != nil {
-		return err
+	isFile, allocator := bytes.HasPrefix(data, ipc.Magic), ipc.WithAllocator(charged{memory.NewGoAllocator(), len(data)})
+	if err := checkArrowSchema(data, isFile); err != nil {
+		return nil, nil, err
 	}
-	var records arrowReader
-	if bytes.Equal(magic, ipc.Magic) {
-		records, err = ipc.NewFileReader(handle, allocator)
+	if isFile {
+		records, err = ipc.NewFileReader(bytes.NewReader(data), allocator)
 	} else {
-		records, err = ipc.NewReader(handle, allocator)
+		records, err = ipc.NewReader(bytes.NewReader(data), allocator)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		fields, err = interop.ImportFields(records.Schema().Fields())
 	}
-	return use(records)
+	return records, fields, err
 }
 
-func copyRecords(read input.Request, records arrowReader, conformer *conformer, builder *arrowtable.Builder) error {
+func copyRecords(env *fn.Env, file input.File, records arrowReader, conformer *conformer, builder *arrowtable.Builder) (err error) {
+	defer input.OnDamage(&err, file.Failed)
 	var columns []*vector.Vector
 	for _, flat := range conformer.flat {
 		columns = append(columns, vector.New(flat.Type, 0))
 	}
-	for read.Env.Check() == nil {
+	for env.Check() == nil {
 		record, err := records.Read()
 		if err == io.EOF { // a wrapped EOF is a file that was cut off
 			return nil
@@ -116,5 +119,5 @@ func copyRecords(read input.Request, records arrowReader, conformer *conformer, 
 		}
 		builder.Add(chunk)
 	}
-	return read.Env.Check()
+	return env.Check()
 }

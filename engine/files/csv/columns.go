@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"lakescript/arrowtable/types"
 	"lakescript/engine/files/cells"
 	"lakescript/engine/sqlerr"
@@ -22,8 +24,8 @@ type column struct {
 func (c *column) chosen() *cells.Reading { return &c.readings[c.reading] }
 
 func raggedError(n, width int) error {
-	return fmt.Errorf("it has %d fields where the first line of the table has %d; give skipRows if there is a title, "+
-		"sep if the delimiter is another, or mode => 'PERMISSIVE' to pad and cut such rows", n, width)
+	return fmt.Errorf("it has %s where the first line of the table has %d; give skipRows if there is a title, "+
+		"sep if the delimiter is another, or mode => 'PERMISSIVE' to pad and cut such rows", english.Plural(n, "field", ""), width)
 }
 
 // arrange finds the columns of all the files, and where each file has them.

@@ -128,6 +128,9 @@ func (l *loader) tooNarrow() (narrow []*block) {
 		for _, b := range l.blocks {
 			column.reading = max(column.reading, b.parts[c].reading)
 		}
+		if _, b := l.firstValue(c); b == nil && l.null != "" { // its cells may be empty strings
+			column.reading = len(column.readings) - 1
+		}
 	}
 	for _, b := range l.blocks {
 		for c, part := range b.parts {

@@ -69,6 +69,8 @@ func (l *loader) checkHeader(f *file, readings []cells.Reading) error {
 	switch {
 	case typed > 0 && typedNames == typed:
 		return f.Malformed(f.header.start, "it looks like data, not like the names of columns; give header => false, or header => true if it is the header")
+	case typed == 0 && f.bareTitle != nil:
+		return f.Malformed(f.bareTitle.start, "it may be a title or the name of a single column; give skipRows => 1 for a title, or else header => true and a sep that the file lacks")
 	case labels > 0 && typedBelow == 0 && (labels > 1 || slices.Contains(slices.Concat(f.header.cells, f.sample[0].cells), "")):
 		return f.Malformed(f.sample[0].start, "it looks like a second header or a row of units; pass over the lines above the data with "+
 			"skipRows, or give header => true to read it as data")

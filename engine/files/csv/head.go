@@ -19,6 +19,7 @@ type file struct {
 	*input.Text
 	dialect     dialect
 	header      record   // or the first record of data, if there is no header
+	bareTitle   *record  // one cell just above the header, which may be the header of a single column
 	sample      []record // the first records of data
 	start       int64    // of the data
 	width       int      // cells in a record
@@ -50,7 +51,11 @@ func (c *config) survey(text *input.Text) (*file, error) {
 		return nil, err
 	}
 	if c.asSaved && c.skipRows == 0 {
-		records = records[titleLength(records):]
+		title := titleLength(records)
+		if title == 1 && len(records[0].cells) == 1 && records[0].filled == 1 {
+			f.bareTitle = &records[0]
+		}
+		records = slices.Clone(records[title:])
 	}
 	records = slices.DeleteFunc(records, func(r record) bool { return r.filled == 0 && (c.asSaved || len(r.cells) <= 1) })
 	if f.start = text.Len; len(records) == 0 {

@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	pq "github.com/parquet-go/parquet-go"
@@ -23,8 +24,8 @@ type File struct {
 	input.File
 	Fields []types.Field
 
-	footer  *pq.File
-	columns []*node // for each field
+	footer, wideFooter *pq.File
+	columns            []*node // for each field
 }
 
 // Open reads the footer of a file.
@@ -35,7 +36,7 @@ func Open(file input.File) (f *File, err error) {
 	}
 	defer func() { _ = handle.Close() }()
 	defer input.OnDamage(&err, func(reason error) error { return sqlerr.FileFooter.New(file.Name, reason) })
-	footer, err := pq.OpenFile(handle, file.Size, pq.SkipPageIndex(true), pq.SkipBloomFilters(true))
+	footer, err := openFooter(handle, file.Size)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +52,11 @@ func Open(file input.File) (f *File, err error) {
 	if declared := footer.NumRows(); declared != rows && declared != 0 {
 		return nil, fmt.Errorf("it claims %d rows, but its row groups have %d", declared, rows)
 	}
-	return f, nil
+	return f, f.openWideFooter()
+}
+
+func openFooter(r io.ReaderAt, size int64) (*pq.File, error) {
+	return pq.OpenFile(r, size, pq.SkipPageIndex(true), pq.SkipBloomFilters(true))
 }
 
 // Groups returns the number of row groups.

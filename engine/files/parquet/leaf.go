@@ -8,6 +8,7 @@ import (
 
 	pq "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
+	"github.com/parquet-go/parquet-go/format"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -21,6 +22,7 @@ type leafReader struct {
 
 	page             pq.Page
 	data             encoding.Values
+	narrowed         []int32
 	entryAt, valueAt int // the next of the page's levels and of its values
 
 	// The rows read last. Values that are not NULL are in codes if they are all from the dictionary, else in values.
@@ -101,6 +103,13 @@ func (l *leafReader) nextPage() error {
 		return err
 	}
 	l.page, l.data, l.entryAt, l.valueAt = page, page.Data(), 0, 0
+	if l.node.physical == format.Int32 && l.data.Kind() == encoding.Int64 { // through the wide footer
+		wide := l.data.Int64()
+		for i := range vector.Sized(&l.narrowed, len(wide)) {
+			l.narrowed[i] = int32(wide[i])
+		}
+		l.data = encoding.Int32Values(l.narrowed)
+	}
 	return nil
 }
 

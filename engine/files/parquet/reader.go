@@ -5,8 +5,6 @@ import (
 	"io"
 	"os"
 
-	pq "github.com/parquet-go/parquet-go"
-
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/files/input"
@@ -49,14 +47,14 @@ func (r *Reader) Start(file *File, group int, fields []int) (err error) {
 	}
 	r.chunk = make([]*vector.Vector, len(fields))
 	for i, field := range fields {
-		if err := r.prepare(r.columns[i], file.columns[field], file.footer.RowGroups()[group].ColumnChunks()); err != nil {
+		if err := r.prepare(r.columns[i], file.columns[field], group); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *Reader) prepare(s *shape, n *node, chunks []pq.ColumnChunk) error {
+func (r *Reader) prepare(s *shape, n *node, group int) error {
 	if n.decoder.lacking != "" {
 		return sqlerr.ParquetTypeUnreadable.New(n.name, r.file.Name, n.decoder.lacking)
 	}
@@ -67,11 +65,11 @@ func (r *Reader) prepare(s *shape, n *node, chunks []pq.ColumnChunk) error {
 		}
 	}
 	if s.node = n; !n.typ.IsNested() {
-		s.first.start(n, chunks[n.leaf].(*pq.FileColumnChunk).PagesFrom(r.handle))
+		s.first.start(n, r.file.chunk(group, n.leaf).PagesFrom(r.handle))
 		return nil
 	}
 	for i, child := range s.children {
-		if err := r.prepare(child, n.children[i], chunks); err != nil {
+		if err := r.prepare(child, n.children[i], group); err != nil {
 			return err
 		}
 	}

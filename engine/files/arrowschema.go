@@ -1,0 +1,58 @@
+package files
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"github.com/apache/arrow/go/v17/arrow/ipc"
+	flatbuffers "github.com/google/flatbuffers/go"
+)
+
+// The library allocates for as many fields as a schema claims, which for a damaged one can end the
+// process. So the lengths of its lists are checked first.
+
+// The places of members in the tables of Arrow's Schema.fbs, File.fbs and Message.fbs.
+const (
+	footerSchema, messageHeader  = 1, 2
+	schemaFields, schemaMetadata = 1, 2
+	fieldChildren, fieldMetadata = 5, 6
+
+	deepestNesting = 100
+)
+
+// checkArrowSchema takes the contents of a file in either IPC format. It panics or fails if the schema is damaged.
+func checkArrowSchema(data []byte, isFile bool) error {
+	slot := messageHeader
+	if isFile {
+		end := len(data) - len(ipc.Magic) - 4
+		data, slot = data[end-int(binary.LittleEndian.Uint32(data[end:])):end], footerSchema
+	} else {
+		data = data[8:][:binary.LittleEndian.Uint32(data[4:])]
+	}
+	root := flatbuffers.Table{Bytes: data, Pos: flatbuffers.GetUOffsetT(data)}
+	schema := flatbuffers.Table{Bytes: data, Pos: root.Indirect(root.Pos + memberAt(root, slot))}
+	return checkFields(schema, schemaFields, schemaMetadata, 0)
+}
+
+func memberAt(table flatbuffers.Table, slot int) flatbuffers.UOffsetT {
+	return flatbuffers.UOffsetT(table.Offset(flatbuffers.VOffsetT(4 + 2*slot)))
+}
+
+func checkFields(table flatbuffers.Table, fields, metadata, depth int) error {
+	for _, slot := range []int{metadata, fields} {
+		at := memberAt(table, slot)
+		if at == 0 {
+			continue
+		}
+		if n := table.VectorLen(at); n > len(table.Bytes)/4 || depth > deepestNesting {
+			return errors.New("its schema is damaged")
+		}
+		for i := 0; slot == fields && i < table.VectorLen(at); i++ {
+			field := flatbuffers.Table{Bytes: table.Bytes, Pos: table.Indirect(table.Vector(at) + flatbuffers.UOffsetT(4*i))}
+			if err := checkFields(field, fieldChildren, fieldMetadata, depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
