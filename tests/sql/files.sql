@@ -41,7 +41,7 @@ SELECT * FROM csv.`data/files/escaped.csv`;
 --> columns: _c0 string | _c1 string | _c2 string
 --> 1 | say "hi" | NULL
 SELECT * FROM read_files('data/files/escaped.csv', header => false, nullValue => '1');
---> NULL | say "hi" | NULL
+--> NULL | say "hi" | ""
 SELECT id, note FROM csv.`data/files/orders.csv` WITH (header = true, inferSchema = true, multiLine = true, escape = '"');
 --> columns: id int | note string
 --> 1 | a, "b"
