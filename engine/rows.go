@@ -8,6 +8,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
+	"lakescript/engine/variant"
 )
 
 // Rows yields the rows that a result holds, as text in the session's time zone. The slice is reused.
@@ -22,7 +23,7 @@ func (e *Engine) Rows(result *Result) iter.Seq2[[]render.Value, error] {
 		for _, chunk := range result.Chunks {
 			for row := range chunk.Rows {
 				for i, column := range chunk.Columns {
-					if stored, at := column.Locate(row); stored.IsNull(at) {
+					if stored, at := column.Locate(row); isNullText(stored, at) {
 						values[i] = render.Value{Null: true}
 						continue
 					}
@@ -35,6 +36,11 @@ func (e *Engine) Rows(result *Result) iter.Seq2[[]render.Value, error] {
 			}
 		}
 	}
+}
+
+// isNullText reports whether CAST(v AS STRING) is NULL, as it also is for a VARIANT that holds a JSON null.
+func isNullText(v *vector.Vector, row int) bool {
+	return v.IsNull(row) || v.Type.Kind == types.KindVariant && variant.Open(v.Text(row)).Kind() == types.KindNull
 }
 
 // formatter gives the text of CAST(v AS STRING), except that BINARY is hexadecimal.

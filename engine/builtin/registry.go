@@ -44,7 +44,8 @@ var Families = []Family{
 	// Nested and semi-structured values.
 	{"Arrays, maps and structs", collection.Functions},
 	{"JSON", semi.JSON},
-	{"CSV and XML", semi.CSV},
+	{"CSV", semi.CSV},
+	{"XML", semi.XML},
 	{"VARIANT", semi.Variants},
 
 	// Aggregates and windows.

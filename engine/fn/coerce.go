@@ -29,7 +29,7 @@ func CastCost(from, to types.Type) int {
 		return costRelabel
 	case from.IsNested() || to.IsNested():
 		return nestedCost(from, to)
-	case from.Kind == types.KindVariant || to.Kind == types.KindVariant || to.Kind == types.KindNull:
+	case to.Kind == types.KindVariant || to.Kind == types.KindNull:
 		return Impossible
 	case from.Kind == types.KindString && (to.Kind == types.KindDouble || to.Kind == types.KindTimestamp):
 		return costParseFirst

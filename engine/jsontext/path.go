@@ -10,10 +10,11 @@ type StepKind uint8
 
 // The kinds of step.
 const (
-	Dotted    StepKind = iota // .name
-	Bracketed                 // ['name'] or ["name"]
-	Index                     // [0]
-	Wildcard                  // [*]
+	Dotted       StepKind = iota // .name
+	SingleQuoted                 // ['name']
+	DoubleQuoted                 // ["name"]
+	Index                        // [0]
+	Wildcard                     // [*]
 )
 
 // Step is one step of a path.
@@ -24,7 +25,7 @@ type Step struct {
 }
 
 // IsName reports whether the step goes into an object.
-func (s Step) IsName() bool { return s.Kind <= Bracketed }
+func (s Step) IsName() bool { return s.Kind <= DoubleQuoted }
 
 // ParsePath appends the steps of a path such as $.a[0]['b'][*]. With backticks, a dotted name may be quoted in them.
 func ParsePath(steps []Step, path string, backticks bool) (_ []Step, ok bool) {
@@ -62,9 +63,12 @@ func backquotedName(path string) (name, rest string, ok bool) {
 
 func subscript(path string) (step Step, rest string, ok bool) {
 	if strings.HasPrefix(path, "'") || strings.HasPrefix(path, `"`) {
-		name, rest, _ := strings.Cut(path[1:], path[:1])
+		if step.Kind = SingleQuoted; path[0] == '"' {
+			step.Kind = DoubleQuoted
+		}
+		step.Name, rest, _ = strings.Cut(path[1:], path[:1])
 		rest, ok = strings.CutPrefix(rest, "]")
-		return Step{Kind: Bracketed, Name: name}, rest, ok
+		return step, rest, ok
 	}
 	inside, rest, ok := strings.Cut(path, "]")
 	if inside == "*" {

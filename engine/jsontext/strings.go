@@ -15,24 +15,22 @@ const (
 	escapedBytes  = "\"\\\b\f\n\r\t/"
 )
 
-// quoted reads a string from after its opening quote.
-func (d *Document) quoted(start int, quote byte) int {
-	text, escaped := d.text, false
-	for at := start; at < len(text); at++ {
+// closingQuote finds the end of a string from a position inside it.
+func (d *Document) closingQuote(at int, quote byte) (kind Kind, end int) {
+	kind = String
+	for text := d.text; at < len(text); at++ {
 		switch b := text[at]; {
-		case b > '\'' && b != '\\':
 		case b == quote:
-			d.add(String, escaped, start, at)
-			return at + 1
+			return kind, at
 		case b == '\\':
-			if at, escaped = at+1, true; !d.isEscape(text[at:]) {
-				return malformed
+			if at, kind = at+1, String|escapes; !d.isEscape(text[at:]) {
+				return kind, malformed
 			}
 		case b < ' ' && d.Dialect&ControlCharacters == 0:
-			return malformed
+			return kind, malformed
 		}
 	}
-	return malformed
+	return kind, malformed
 }
 
 // isEscape reports whether a text may follow a backslash.
@@ -92,22 +90,35 @@ func codePoint(text string) (r rune, rest string) {
 }
 
 // AppendQuoted writes a JSON string.
-func AppendQuoted(dst []byte, s string) []byte {
+func AppendQuoted(dst []byte, s string) []byte { return appendQuoted(dst, s, 0xff) }
+
+// AppendNarrow is [AppendQuoted] with two escapes for each character above U+FFFF, as Jackson writes to bytes.
+func AppendNarrow(dst []byte, s string) []byte { return appendQuoted(dst, s, 0xef) }
+
+func appendQuoted(dst []byte, s string, highestPlain byte) []byte {
 	dst = append(dst, '"')
 	written := 0
 	for i := range len(s) {
 		b := s[i]
-		if b >= ' ' && b != '"' && b != '\\' {
+		if b >= ' ' && b <= highestPlain && b != '"' && b != '\\' {
 			continue
 		}
-		dst, written = append(dst, s[written:i]...), i+1
+		r, size := utf8.DecodeRuneInString(s[i:])
+		dst, written = append(dst, s[written:i]...), i+size
 		if letter := strings.IndexByte(escapedBytes, b); letter >= 0 {
 			dst = append(dst, '\\', escapeLetters[letter])
+		} else if high, low := utf16.EncodeRune(r); high != utf8.RuneError {
+			dst = appendCodeUnit(appendCodeUnit(dst, high), low)
 		} else {
-			dst = append(dst, '\\', 'u', '0', '0', '0'+b>>4, "0123456789ABCDEF"[b&15])
+			dst = appendCodeUnit(dst, r)
 		}
 	}
 	return append(append(dst, s[written:]...), '"')
+}
+
+func appendCodeUnit(dst []byte, unit rune) []byte {
+	const hex = "0123456789ABCDEF"
+	return append(dst, '\\', 'u', hex[unit>>12], hex[unit>>8&15], hex[unit>>4&15], hex[unit&15])
 }
 
 // AppendComma writes a comma, unless the next value is the first of its array, its object or the text.

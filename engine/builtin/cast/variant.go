@@ -3,6 +3,7 @@ package cast
 import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/datetime"
 	"lakescript/engine/decimal"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
@@ -126,6 +127,10 @@ func (c *variantCast) scalar(v variant.Value, kind types.Kind, out *vector.Vecto
 		return true
 	case kind == types.KindArray || kind == types.KindStruct:
 		return false
+	case kind == types.KindBigInt && c.to.Kind == types.KindTimestamp: // CAST would saturate
+		micros, ok := datetime.MulAdd(v.Int(), 1e6, 0)
+		out.SetInt(row, micros)
+		return ok
 	case kind == types.KindBigInt && c.to.IsInteger():
 		out.SetInt(row, v.Int())
 		return out.Int(row) == v.Int()

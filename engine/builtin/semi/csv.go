@@ -1,6 +1,7 @@
 package semi
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -14,7 +15,7 @@ import (
 	"lakescript/engine/sqlerr"
 )
 
-// CSV lists the functions of delimited text, and those of XML.
+// CSV lists the functions of delimited text.
 var CSV = []*fn.Function{
 	{
 		Name: "from_csv", Params: []string{"csvStr", "schema", "options?"},
@@ -34,19 +35,6 @@ var CSV = []*fn.Function{
 		Examples: []fn.Example{{SQL: "schema_of_csv('2.5,true')", Want: "STRUCT<_c0: DOUBLE, _c1: BOOLEAN>"}},
 		Resolve:  sampled(describeCSV),
 	},
-	refusedXML("from_xml", "'<a/>', 'b INT'", "xmlStr", "schema", "options?"),
-	refusedXML("to_xml", "struct(7)", "expr", "options?"),
-	refusedXML("schema_of_xml", "'<a/>'", "xmlStr", "options?"),
-}
-
-func refusedXML(name, example string, params ...string) *fn.Function {
-	return &fn.Function{
-		Name: name, Params: params, Refused: true, Doc: "Is not supported.",
-		Examples: []fn.Example{{SQL: name + "(" + example + ")", Fails: sqlerr.Unsupported}},
-		Resolve: func(*fn.Site) (fn.Overload, error) {
-			return fn.Overload{}, sqlerr.Unsupported.New("the function " + name)
-		},
-	}
 }
 
 // csvDialect is the punctuation of a line. The quote and the escape are one character, or empty.
@@ -110,11 +98,9 @@ func (d *csvDialect) cut(line string, buffer *[]byte) (cell, rest string, more b
 }
 
 func resolveFromCSV(site *fn.Site) (fn.Overload, error) {
-	t, err := schemaArg(site, 1)
+	t, err := structSchemaArg(site)
 	if err != nil {
 		return fn.Overload{}, err
-	} else if t.Kind != types.KindStruct {
-		return fn.Overload{}, sqlerr.SchemaNotStruct.New(t.SQL())
 	}
 	if i := slices.IndexFunc(t.Fields(), func(f types.Field) bool { return f.Type.IsNested() || f.Type.Kind == types.KindVariant }); i >= 0 {
 		return fn.Overload{}, sqlerr.UnsupportedDataType.New(t.Fields()[i].Type.SQL() + " in CSV")
@@ -139,7 +125,7 @@ func lineReader(env *fn.Env, t types.Type, o *Options, d csvDialect) recordReade
 		readers[i] = o.cellReader(env, field.Type)
 	}
 	return func(line string, out *vector.Vector, row int) bool {
-		fits, more := true, true
+		fits, more, isEmpty := true, true, line == ""
 		for i, field := range out.Children {
 			if i == corrupt {
 				continue
@@ -155,7 +141,7 @@ func lineReader(env *fn.Env, t types.Type, o *Options, d csvDialect) recordReade
 				fits = false
 			}
 		}
-		return fits && !more
+		return fits && !more || isEmpty
 	}
 }
 
@@ -187,13 +173,14 @@ func (o *Options) cellReader(env *fn.Env, t types.Type) recordReader {
 func floatCellReader[T float32 | float64](o *Options, parse func(string) (T, bool)) recordReader {
 	words := []string{o.text("nanValue", "NaN"), o.text("positiveInf", "Inf"), o.text("negativeInf", "-Inf")}
 	values := []T{T(math.NaN()), T(math.Inf(1)), T(math.Inf(-1))}
-	return func(text string, out *vector.Vector, row int) (ok bool) {
+	return func(text string, out *vector.Vector, row int) bool {
 		if i := slices.Index(words, text); i >= 0 {
 			vector.Values[T](out)[row] = values[i]
 			return true
 		}
-		vector.Values[T](out)[row], ok = parse(text)
-		return ok
+		x, ok := parse(text)
+		vector.Values[T](out)[row] = x
+		return ok && (!strings.ContainsAny(text, "nN") || strings.HasSuffix(text, "Infinity") || text == "NaN")
 	}
 }
 
@@ -215,7 +202,11 @@ func (o *Options) inferCell(cell string) types.Type {
 	if _, t, err := decimal.ParseLiteral(cell); err == nil && t.Scale == 0 && !strings.ContainsAny(cell, "eE") {
 		candidates = append(candidates, t)
 	}
-	candidates = append(candidates, types.Double)
+	return o.firstFit(cell, append(candidates, types.Double))
+}
+
+// firstFit returns the first type that reads a text: one of some numeric types, a date, a timestamp, BOOLEAN or STRING.
+func (o *Options) firstFit(cell string, candidates []types.Type) types.Type {
 	if o.prefersDate && (o.parsers[types.KindDate] != nil || len(cell) == len("2024-01-31")) {
 		candidates = append(candidates, types.Date)
 	}
@@ -239,7 +230,9 @@ func resolveToCSV(site *fn.Site) (fn.Overload, error) {
 func lineWriter(env *fn.Env, t types.Type, o *Options, d csvDialect) cast.Formatter {
 	writers, empty, buffer := make([]cast.Formatter, len(t.Fields())), o.text("emptyValue", `""`), []byte(nil)
 	for i, field := range t.Fields() {
-		writers[i] = o.textWriter(env, field.Type)
+		if writers[i] = o.textWriter(env, field.Type); field.Type.Kind == types.KindBinary {
+			writers[i] = func(dst []byte, v *vector.Vector, row int) []byte { return fmt.Appendf(dst, "[% X]", v.Text(row)) }
+		}
 	}
 	return func(dst []byte, v *vector.Vector, row int) []byte {
 		row &= v.Mask()
@@ -263,7 +256,7 @@ func lineWriter(env *fn.Env, t types.Type, o *Options, d csvDialect) cast.Format
 }
 
 func (d *csvDialect) appendCell(dst []byte, cell string, o *Options) []byte {
-	needsQuotes := o.quotesAll || strings.Contains(cell, d.separator) || strings.ContainsAny(cell, "\r\n") ||
+	needsQuotes := o.quotesAll || len(dst) == 0 && strings.HasPrefix(cell, "#") || strings.Contains(cell, d.separator) || strings.ContainsAny(cell, "\r\n") ||
 		strings.HasPrefix(cell, d.quote) || o.escapesQuotes && strings.Contains(cell, d.quote)
 	if d.quote == "" || !needsQuotes {
 		return append(dst, cell...)

@@ -75,7 +75,7 @@ func MergeTypes(a, b, fallback types.Type) types.Type {
 	case a.Kind == types.KindArray && b.Kind == types.KindArray:
 		return types.Array(MergeTypes(a.Element(), b.Element(), fallback))
 	case a.Kind == types.KindStruct && b.Kind == types.KindStruct:
-		return mergeFields(a.Fields(), b.Fields(), fallback)
+		return mergeFields(a.Fields(), b.Fields(), func(a, b types.Type) types.Type { return MergeTypes(a, b, fallback) })
 	case a.IsNumeric() && b.Kind == types.KindDecimal:
 		a = fn.AsDecimal(a)
 		scale := int(max(a.Scale, b.Scale))
@@ -91,11 +91,11 @@ func MergeTypes(a, b, fallback types.Type) types.Type {
 	return fallback
 }
 
-func mergeFields(a, b []types.Field, fallback types.Type) types.Type {
+func mergeFields(a, b []types.Field, merge func(a, b types.Type) types.Type) types.Type {
 	fields := slices.Clone(a)
 	for _, field := range b {
 		if i, found := slices.BinarySearchFunc(fields, field, byName); found {
-			fields[i].Type = MergeTypes(fields[i].Type, field.Type, fallback)
+			fields[i].Type = merge(fields[i].Type, field.Type)
 		} else {
 			fields = slices.Insert(fields, i, field)
 		}

@@ -32,15 +32,15 @@ var JSON = []*fn.Function{
 	},
 	{
 		Name: "get_json_object", Params: []string{"json", "path"},
-		Doc:       "Returns the part of a JSON text at a path such as $.a[0], or NULL if there is none or the text is malformed.",
-		Examples:  []fn.Example{{SQL: `get_json_object('{"sizes": [38, 40]}', '$.sizes[1]')`, Want: "40"}},
-		Overloads: extracting(false, (*extractor).hive),
+		Doc:      "Returns the part of a JSON text at a path such as $.a[0], or NULL if there is none or the text is malformed.",
+		Examples: []fn.Example{{SQL: `get_json_object('{"sizes": [38, 40]}', '$.sizes[1]')`, Want: "40"}},
+		Resolve:  extracting(false, (*extractor).hive),
 	},
 	{
 		Name: "json_path", Params: []string{"json", "path"},
-		Doc:       "Is the operator json:path on a string. Names after a dot ignore case, and [*] collects an array. A JSON null gives NULL.",
-		Examples:  []fn.Example{{SQL: `doc:cart[*].n FROM VALUES ('{"Cart": [{"n": 2}, {"n": 5}]}') AS t(doc)`, Want: "[2,5]"}},
-		Overloads: extracting(true, (*extractor).colon),
+		Doc:      "Is the operator json:path on a string. Names after a dot ignore case, and [*] collects an array. A JSON null gives NULL.",
+		Examples: []fn.Example{{SQL: `doc:cart[*].n FROM VALUES ('{"Cart": [{"n": 2}, {"n": 5}]}') AS t(doc)`, Want: "[2,5]"}},
+		Resolve:  extracting(true, (*extractor).colon),
 	},
 	{
 		Name: "json_tuple", Kind: fn.Generator, Params: []string{"jsonStr", "name", "more..."},
@@ -104,7 +104,7 @@ func resolveFromJSON(site *fn.Site) (fn.Overload, error) {
 
 func resolveToJSON(site *fn.Site) (fn.Overload, error) {
 	t := site.Args[0].Type
-	if !t.IsNested() && t.Kind != types.KindVariant {
+	if !t.IsNested() && t.Kind != types.KindVariant && t.Kind != types.KindNull {
 		return fn.Overload{}, sqlerr.JSONSchemaType.New(t.SQL())
 	}
 	o, err := optionsArg(site, 1)
@@ -117,19 +117,17 @@ func resolveToJSON(site *fn.Site) (fn.Overload, error) {
 }
 
 // inspecting resolves a function of a JSON text whose root must be of one kind.
-func inspecting(root jsontext.Kind, result types.Type, inspect func(*jsontext.Document, *vector.Vector, int)) func(*fn.Site) (fn.Overload, error) {
-	return func(site *fn.Site) (fn.Overload, error) {
-		return byRow(textFirst(site), result, func(*fn.Env) rowFunc {
-			d := &jsontext.Document{Dialect: lenient}
-			return func(call *fn.Call, row int) error {
-				if !d.Scan(call.Args[0].Text(row)) || d.Kind(0) != root {
-					return fn.ErrNull
-				}
-				inspect(d, call.Out, row)
-				return nil
+func inspecting(root jsontext.Kind, result types.Type, inspect func(*jsontext.Document, *vector.Vector, int)) resolver {
+	return onText(byRow([]types.Type{types.String}, result, func(*fn.Env) rowFunc {
+		d := &jsontext.Document{Dialect: lenient}
+		return func(call *fn.Call, row int) error {
+			if !d.Scan(call.Args[0].Text(row)) || d.Kind(0) != root {
+				return fn.ErrNull
 			}
-		}), expectText(site)
-	}
+			inspect(d, call.Out, row)
+			return nil
+		}
+	}))
 }
 
 func resolveTuple(site *fn.Site) (fn.Overload, error) {
@@ -158,7 +156,7 @@ func newTupleRow(*fn.Env) rowFunc {
 			if found == 0 {
 				column.SetNull(at)
 			} else {
-				column.SetText(at, nodeText(d, found, respelled, &buffer))
+				column.SetText(at, nodeText(d, found, narrowed, &buffer))
 			}
 		}
 		return nil

@@ -32,12 +32,13 @@ func (c *pathCache) parse(path string) ([]jsontext.Step, bool) {
 // extractor follows paths through one document after another.
 type extractor struct {
 	jsontext.Document
-	out []byte
+	out     []byte
+	copying copyStyle
 }
 
-// extracting makes the overload of a text and a path.
-func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step) (string, bool)) []fn.Overload {
-	return []fn.Overload{byRow([]types.Type{types.String, types.String}, types.String, func(*fn.Env) rowFunc {
+// extracting resolves a function of a text and a path.
+func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step) (string, bool)) resolver {
+	o := byRow([]types.Type{types.String, types.String}, types.String, func(*fn.Env) rowFunc {
 		e, paths := &extractor{Document: jsontext.Document{Dialect: lenient}}, pathCache{backticks: backticks}
 		return func(call *fn.Call, row int) error {
 			if steps, ok := paths.parse(call.Args[1].Text(row)); ok && e.Scan(call.Args[0].Text(row)) {
@@ -49,7 +50,8 @@ func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step
 			}
 			return fn.ErrNull
 		}
-	}).NeverFails()}
+	})
+	return onText(o.NeverFails())
 }
 
 func (e *extractor) element(n jsontext.Node, index int) (jsontext.Node, bool) {
@@ -144,8 +146,14 @@ const (
 
 // hive is get_json_object, whose rules come from Hive.
 func (e *extractor) hive(steps []jsontext.Step) (string, bool) {
+	e.copying = narrowed
 	ok := e.match(0, steps, bare)
 	return vector.AsText(e.out), ok
+}
+
+// isHiveName is false for the steps that never match: .* and a name in double quotes.
+func isHiveName(step *jsontext.Step) bool {
+	return step.Kind <= jsontext.SingleQuoted && step.Name != "*"
 }
 
 func startsWithWildcard(steps []jsontext.Step) bool {
@@ -161,9 +169,9 @@ func (e *extractor) match(n jsontext.Node, steps []jsontext.Step, style matchSty
 	case len(steps) == 0 && kind == jsontext.Array && style == flattened:
 		return e.matchEach(n, nil, style) > 0
 	case len(steps) == 0:
-		e.out = appendNode(jsontext.AppendComma(e.out), &e.Document, n, respelled)
+		e.out = appendNode(jsontext.AppendComma(e.out), &e.Document, n, e.copying)
 		return true
-	case kind == jsontext.Object && steps[0].IsName():
+	case kind == jsontext.Object && isHiveName(&steps[0]):
 		for name, value := range e.Members(n) {
 			if name == steps[0].Name && e.Kind(value) != jsontext.Null && e.match(value, steps[1:], style) {
 				return true
@@ -193,6 +201,9 @@ func (e *extractor) matchWildcard(array jsontext.Node, steps []jsontext.Step, st
 	before, unwraps := len(e.out), style != listed
 	if startsWithWildcard(steps) {
 		steps, style, unwraps = steps[1:], flattened, false
+	}
+	if unwraps {
+		e.copying = respelled
 	}
 	e.out = append(jsontext.AppendComma(e.out), '[')
 	first := len(e.out)

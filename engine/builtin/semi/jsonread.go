@@ -71,8 +71,13 @@ func (r *JSONReader) Read(text string, out *vector.Vector, row int) bool {
 		out.SetNull(row)
 		return true
 	}
+	return result.finish(out, row)
+}
+
+// finish completes a record, and reports whether it was read whole. A struct is never NULL itself.
+func (f fit) finish(out *vector.Vector, row int) bool {
 	switch {
-	case result != misfit:
+	case f != misfit:
 	case out.Type.Kind == types.KindStruct:
 		out.SetValid(row)
 		for _, field := range out.Children {
@@ -81,7 +86,7 @@ func (r *JSONReader) Read(text string, out *vector.Vector, row int) bool {
 	default:
 		out.SetNull(row)
 	}
-	return result == whole
+	return f == whole
 }
 
 // openList gives a row of an array or a map n new elements, and returns the first.
@@ -209,7 +214,12 @@ func (r *JSONReader) readBoolean(n jsontext.Node, out *vector.Vector, row int) f
 }
 
 func (r *JSONReader) readInteger(n jsontext.Node, out *vector.Vector, row int) fit {
-	return fitIf(r.document.Kind(n) == jsontext.Integer && setInteger(r.document.Text(n), out, row))
+	if r.document.Kind(n) != jsontext.Integer {
+		return misfit
+	}
+	x, ok := cast.ParseInteger[int64](r.document.Text(n))
+	out.SetInt(row, x)
+	return fitIf(ok && (out.Int(row) == x || x>>8 == 0)) // Jackson lets a TINYINT be unsigned
 }
 
 func setInteger(text string, out *vector.Vector, row int) bool {
@@ -225,13 +235,16 @@ func floatReader[T float32 | float64](d *jsontext.Document, parse func(string) (
 			return misfit
 		}
 		x, ok := parse(text)
+		if text == "-0" {
+			x = 0
+		}
 		vector.Values[T](out)[row] = x
 		return fitIf(ok)
 	}
 }
 
 func (r *JSONReader) readString(n jsontext.Node, out *vector.Vector, row int) fit {
-	out.SetText(row, nodeText(&r.document, n, respelled, &r.buffer))
+	out.SetText(row, nodeText(&r.document, n, narrowed, &r.buffer))
 	return whole
 }
 
@@ -262,16 +275,17 @@ func (r *JSONReader) spelledReader(t types.Type) nodeReader {
 	}
 }
 
-// numberStyle says how numbers are copied from one JSON text to another.
-type numberStyle bool
+// copyStyle says how values are copied from one JSON text to another.
+type copyStyle uint8
 
 const (
-	asWritten numberStyle = false
-	respelled numberStyle = true // a fraction passes through a DOUBLE, as in Jackson
+	asWritten copyStyle = iota
+	respelled           // a fraction passes through a DOUBLE, as in Jackson
+	narrowed            // and an emoji is escaped too
 )
 
 // nodeText returns the value of a string, and any other node as JSON, perhaps in the buffer.
-func nodeText(d *jsontext.Document, n jsontext.Node, style numberStyle, buffer *[]byte) string {
+func nodeText(d *jsontext.Document, n jsontext.Node, style copyStyle, buffer *[]byte) string {
 	if d.Kind(n) == jsontext.String {
 		return d.Text(n)
 	}
@@ -280,10 +294,10 @@ func nodeText(d *jsontext.Document, n jsontext.Node, style numberStyle, buffer *
 }
 
 // appendNode writes a node as JSON without blanks.
-func appendNode(dst []byte, d *jsontext.Document, n jsontext.Node, style numberStyle) []byte {
+func appendNode(dst []byte, d *jsontext.Document, n jsontext.Node, style copyStyle) []byte {
 	switch kind, text := d.Kind(n), d.Text(n); {
 	case kind == jsontext.String:
-		return jsontext.AppendQuoted(dst, text)
+		return style.quote(dst, text)
 	case kind == jsontext.Array:
 		dst = append(dst, '[')
 		for element := range d.Elements(n) {
@@ -293,13 +307,13 @@ func appendNode(dst []byte, d *jsontext.Document, n jsontext.Node, style numberS
 	case kind == jsontext.Object:
 		dst = append(dst, '{')
 		for name, value := range d.Members(n) {
-			dst = appendNode(appendName(dst, name), d, value, style)
+			dst = appendNode(append(style.quote(jsontext.AppendComma(dst), name), ':'), d, value, style)
 		}
 		return append(dst, '}')
-	case style == respelled && (kind == jsontext.Fraction || kind == jsontext.NonNumber):
+	case style >= respelled && (kind == jsontext.Fraction || kind == jsontext.NonNumber):
 		x, _ := cast.ParseDouble(text) // the scanner has checked it
 		return appendFloat(dst, x, cast.AppendDouble)
-	case style == respelled && kind == jsontext.Integer && len(text) > 1 && (text[0] == '0' || text[:2] == "-0"):
+	case style >= respelled && kind == jsontext.Integer && len(text) > 1 && (text[0] == '0' || text[:2] == "-0"):
 		if x, ok := cast.ParseInteger[int64](text); ok {
 			return strconv.AppendInt(dst, x, 10)
 		}
@@ -307,8 +321,11 @@ func appendNode(dst []byte, d *jsontext.Document, n jsontext.Node, style numberS
 	return append(dst, d.Text(n)...)
 }
 
-func appendName(dst []byte, name string) []byte {
-	return append(jsontext.AppendQuoted(jsontext.AppendComma(dst), name), ':')
+func (s copyStyle) quote(dst []byte, text string) []byte {
+	if s == narrowed {
+		return jsontext.AppendNarrow(dst, text)
+	}
+	return jsontext.AppendQuoted(dst, text)
 }
 
 // appendFloat puts NaN and the infinities in quotes.

@@ -89,7 +89,7 @@ func keyWriter(env *fn.Env, t types.Type) cast.Formatter {
 func structWriter(env *fn.Env, fields []types.Field, o *Options) cast.Formatter {
 	names, writers := make([][]byte, len(fields)), make([]cast.Formatter, len(fields))
 	for i, field := range fields {
-		names[i], writers[i] = appendName(nil, field.Name), NewJSONWriter(env, field.Type, o)
+		names[i], writers[i] = append(jsontext.AppendQuoted(nil, field.Name), ':'), NewJSONWriter(env, field.Type, o)
 	}
 	return func(dst []byte, v *vector.Vector, row int) []byte {
 		dst, row = append(dst, '{'), row&v.Mask()
@@ -144,16 +144,16 @@ func appendPretty(dst []byte, d *jsontext.Document, n jsontext.Node, depth int) 
 	}
 	dst = append(dst, '{')
 	for name, value := range d.Members(n) {
-		dst = jsontext.AppendQuoted(appendLine(jsontext.AppendComma(dst), depth+1), name)
+		dst = jsontext.AppendQuoted(appendLine(jsontext.AppendComma(dst), "  ", depth+1), name)
 		dst = appendPretty(append(dst, " : "...), d, value, depth+1)
 	}
-	return append(appendLine(dst, depth), '}')
+	return append(appendLine(dst, "  ", depth), '}')
 }
 
-func appendLine(dst []byte, depth int) []byte {
+func appendLine(dst []byte, indent string, depth int) []byte {
 	dst = append(dst, '\n')
 	for range depth {
-		dst = append(dst, "  "...)
+		dst = append(dst, indent...)
 	}
 	return dst
 }

@@ -40,7 +40,7 @@ func optionsArg(site *fn.Site, i int) (*Options, error) {
 	if arg.Type.Kind != types.KindMap || arg.Value == nil || arg.Value.IsNull(0) {
 		return nil, sqlerr.OptionsNotMap.New()
 	}
-	if !isText(arg.Type.Key()) || !isText(arg.Type.Value()) {
+	if arg.Type.Key().Kind != types.KindString || arg.Type.Value().Kind != types.KindString {
 		return nil, sqlerr.OptionsNotStrings.New(arg.Type.SQL())
 	}
 	entries, names, texts := arg.Value.Range(0), arg.Value.Children[0], arg.Value.Children[1]
@@ -113,9 +113,11 @@ func (o *Options) compileTimes() (err error) {
 	return err
 }
 
+func (o *Options) corruptName() string { return o.text("columnNameOfCorruptRecord", "_corrupt_record") }
+
 // corruptField returns the position of the field that gets the text of a malformed record, or -1.
 func (o *Options) corruptField(t types.Type) int {
-	name := o.text("columnNameOfCorruptRecord", "_corrupt_record")
+	name := o.corruptName()
 	return slices.IndexFunc(t.Fields(), func(field types.Field) bool { return field.Name == name })
 }
 
@@ -142,6 +144,9 @@ func (o *Options) textReader(env *fn.Env, t types.Type) recordReader {
 	}
 	converter, source := cast.NewConverter(o.within(env), fromText), vector.New(types.String, 1)
 	return func(text string, out *vector.Vector, row int) bool {
+		if _, clock, _ := strings.Cut(text, ":"); t.Kind == types.KindTimestampNTZ && strings.Trim(clock, "0123456789:. ") != "" {
+			return false // it names a zone, which CAST would ignore
+		}
 		source.Reset(1)
 		source.SetText(0, text)
 		result, err := converter.Convert(source, 1)

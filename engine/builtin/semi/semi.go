@@ -1,7 +1,7 @@
-// Package semi declares the functions of semi-structured values: JSON, CSV and VARIANT.
+// Package semi declares the functions of semi-structured values: JSON, CSV, XML and VARIANT.
 //
 // Schemas and options are checked when a call is bound, and become readers and writers once for each
-// kernel. [JSONReader], [NewJSONWriter] and [Options.InferJSON] also serve files.
+// kernel. [JSONReader], [NewJSONWriter] and [Options.InferJSON] can be used without a call.
 package semi
 
 import (
@@ -12,7 +12,6 @@ import (
 	"lakescript/engine/builtin/cast"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
-	"lakescript/engine/syntax"
 )
 
 // rowFunc computes one row of a call that is not NULL yet.
@@ -53,44 +52,30 @@ func expectText(site *fn.Site) error {
 	return nil
 }
 
-// schemaArg reads the type that argument i spells.
-func schemaArg(site *fn.Site, i int) (types.Type, error) {
-	text, ok, _ := site.ConstantText(i) // every fault has one class here
-	switch {
-	case !ok:
-		return types.Null, sqlerr.SchemaNotString.New(site.Name)
-	case strings.HasPrefix(strings.TrimSpace(text), "{"):
-		return types.Null, sqlerr.Unsupported.New("a schema written as JSON (write it as 'name TYPE, ...')")
-	}
-	t, err := syntax.ParseSchema(text)
-	return nullable(t.Unbounded()), err
-}
+// resolver is the type of [fn.Function.Resolve].
+type resolver = func(site *fn.Site) (fn.Overload, error)
 
-// nullable drops NOT NULL from every field, since any may be missing.
-func nullable(t types.Type) types.Type {
-	switch t.Kind {
-	case types.KindArray:
-		return types.Array(nullable(t.Element()))
-	case types.KindMap:
-		return types.Map(t.Key(), nullable(t.Value()))
-	case types.KindStruct:
-		fields := make([]types.Field, len(t.Fields()))
-		for i, field := range t.Fields() {
-			fields[i] = types.Field{Name: field.Name, Type: nullable(field.Type)}
+// onText resolves to an overload if the first argument is a string.
+func onText(o fn.Overload) resolver {
+	return func(site *fn.Site) (fn.Overload, error) {
+		if err := expectText(site); err != nil {
+			return fn.Overload{}, err
 		}
-		return types.Struct(fields...)
+		return site.Choose(o)
 	}
-	return t
 }
 
 // recordReader reads a text into a row, and reports whether all of it was well formed and fitted.
 type recordReader = func(text string, out *vector.Vector, row int) bool
 
-// parsed makes the overload of from_json or from_csv, which treat malformed records alike.
+// parsed makes the overload of from_json, from_csv or from_xml, which treat malformed records alike.
 func parsed(site *fn.Site, t types.Type, o *Options, build func(env *fn.Env) recordReader) (fn.Overload, error) {
 	mode, corrupt := strings.ToUpper(o.text("mode", "")), o.corruptField(t)
 	if mode == "DROPMALFORMED" {
 		return fn.Overload{}, sqlerr.ParseMode.New(site.Name, mode)
+	}
+	if t.Contains(func(t types.Type) bool { return t.Kind == types.KindTime }) {
+		return fn.Overload{}, sqlerr.UnsupportedDataType.New("TIME in `" + site.Name + "`")
 	}
 	if corrupt >= 0 && t.Fields()[corrupt].Type.Kind != types.KindString {
 		return fn.Overload{}, sqlerr.FileOptionValue.New("columnNameOfCorruptRecord", "the name of a STRING field", t.Fields()[corrupt].Name)
@@ -111,11 +96,11 @@ func parsed(site *fn.Site, t types.Type, o *Options, build func(env *fn.Env) rec
 			}
 			return nil
 		}
-	}), site.Expect(0, types.String)
+	}), expectText(site)
 }
 
 // sampled resolves a function that describes one constant text.
-func sampled(describe func(o *Options, sample string) (string, error)) func(*fn.Site) (fn.Overload, error) {
+func sampled(describe func(o *Options, sample string) (string, error)) resolver {
 	return func(site *fn.Site) (fn.Overload, error) {
 		sample, ok, err := site.ConstantText(0)
 		if err != nil {

@@ -23,13 +23,13 @@ var Variants = []*fn.Function{
 			{SQL: `parse_json('{"n": 2.50, "id": 7}')`, Want: `{"id":7,"n":2.5}`},
 			{SQL: "parse_json('[7')", Fails: sqlerr.MalformedRecord},
 		},
-		Overloads: []fn.Overload{parseJSON},
+		Resolve: onText(parseJSON),
 	},
 	{
 		Name: "try_parse_json", Params: []string{"jsonStr"},
-		Doc:       "Is parse_json, but gives NULL where that fails.",
-		Examples:  []fn.Example{{SQL: "try_parse_json('[7')", Want: "NULL"}},
-		Overloads: []fn.Overload{parseJSON.Tried()},
+		Doc:      "Is parse_json, but gives NULL where that fails.",
+		Examples: []fn.Example{{SQL: "try_parse_json('[7')", Want: "NULL"}},
+		Resolve:  onText(parseJSON.Tried()),
 	},
 	{
 		Name: "variant_get", Params: []string{"variant", "path", "type?"},

@@ -1,0 +1,226 @@
+package jsontext
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+
+	"lakescript/arrowtable/vector"
+)
+
+// malformed is the position that a scanning function returns when it fails.
+const malformed = -1
+
+// expectation is what the scanner takes next.
+type expectation uint8
+
+const (
+	rootValue expectation = iota
+	elementValue
+	memberValue
+	memberName
+)
+
+// scan fills in the nodes and returns the end of the root. It is one loop, which makes no call for
+// plain strings, integers and punctuation. While a container is open, its next is its parent.
+func (d *Document) scan() int {
+	text, nodes := d.text, d.nodes[:0]
+	at, depth, open, expected := 0, 0, Node(0), rootValue
+	for {
+		b := byteAt(text, at)
+		if b <= ' ' || b == '/' {
+			b, at = d.skipBlanks(at)
+		}
+		kind, start, end := String, at, 0
+		switch {
+		case b == '"':
+			start++
+			if end = plainEnd(text, start); byteAt(text, end) != '"' {
+				if kind, end = d.closingQuote(end, '"'); end == malformed {
+					return malformed
+				}
+			}
+			at = end + 1
+		case b-'1' < 9 && expected != memberName:
+			kind, end = Integer, digitsEnd(text, at+1)
+			if next := byteAt(text, end); next == '.' || next|' ' == 'e' {
+				if kind, end = fractionEnd(text, end); end == malformed {
+					return malformed
+				}
+			}
+			at = end
+		case (b == '{' || b == '[') && expected != memberName:
+			if depth++; depth > MaxDepth {
+				return malformed
+			}
+			if kind, expected = Array, elementValue; b == '{' {
+				kind, expected = Object, memberName
+			}
+			nodes, open = append(nodes, node{kind: kind, start: int32(at), next: open}), Node(len(nodes))
+			closing := b + 2
+			if b = byteAt(text, at+1); b <= ' ' || b == '/' {
+				b, at = d.skipBlanks(at + 1)
+			} else {
+				at++
+			}
+			if b != closing {
+				continue
+			}
+			expected = min(expected, memberValue)
+			goto punctuation
+		case b == '\'' && d.Dialect&SingleQuotes != 0:
+			start++
+			if kind, end = d.closingQuote(start, b); end == malformed {
+				return malformed
+			}
+			at = end + 1
+		default:
+			if kind, end = d.unquoted(at, expected == memberName); end == malformed {
+				return malformed
+			}
+			at = end
+		}
+		nodes = append(nodes, node{kind, int32(start), int32(end), Node(len(nodes) + 1)})
+
+	punctuation:
+		for {
+			if expected == rootValue {
+				d.nodes = nodes
+				return at
+			}
+			if b = byteAt(text, at); b <= ' ' || b == '/' {
+				b, at = d.skipBlanks(at)
+			}
+			at++
+			switch {
+			case b == ':' && expected == memberName:
+				expected = memberValue
+				break punctuation
+			case b == ',' && expected == memberValue:
+				expected = memberName
+				break punctuation
+			case b == ',' && expected == elementValue:
+				break punctuation
+			case b == '}' && expected == memberValue, b == ']' && expected == elementValue:
+			default:
+				return malformed
+			}
+			closed := &nodes[open]
+			open, closed.end, closed.next = closed.next, int32(at), Node(len(nodes))
+			if depth, expected = depth-1, elementValue; depth == 0 {
+				expected = rootValue
+			} else if nodes[open].kind == Object {
+				expected = memberValue
+			}
+		}
+	}
+}
+
+// byteAt returns 0 past the end.
+func byteAt(text string, at int) byte {
+	if uint(at) < uint(len(text)) {
+		return text[at]
+	}
+	return 0
+}
+
+// plainEnd skips words of eight bytes up to the first double quote, backslash or control character.
+// It may stop early near the end of the text.
+func plainEnd(text string, at int) int {
+	const ones = 0x0101010101010101
+	for ; at+8 <= len(text); at += 8 {
+		word := binary.LittleEndian.Uint64(vector.AsBytes(text)[at:])
+		// With its second bit flipped, a quote is a space, and control characters are still below that.
+		if stops := ((word ^ 2*ones - '!'*ones) | (word ^ '\\'*ones - ones)) &^ word & (0x80 * ones); stops != 0 {
+			return at + bits.TrailingZeros64(stops)/8
+		}
+	}
+	return at
+}
+
+func isSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\t' || b == '\r' }
+
+// skipBlanks returns the next byte that means something and its position, or 0 at the end.
+func (d *Document) skipBlanks(at int) (byte, int) {
+	for ; at < len(d.text); at++ {
+		switch b, rest := d.text[at], d.text[at+1:]; {
+		case isSpace(b):
+		case b != '/' || d.Dialect&Comments == 0:
+			return b, at
+		case strings.HasPrefix(rest, "/") && strings.Contains(rest, "\n"):
+			at += 1 + strings.IndexByte(rest, '\n')
+		case strings.HasPrefix(rest, "*") && strings.Contains(rest[1:], "*/"):
+			at += 3 + strings.Index(rest[1:], "*/")
+		default:
+			return b, at
+		}
+	}
+	return 0, at
+}
+
+func isNameByte(b byte) bool {
+	return b|' '-'a' < 26 || b-'0' <= 9 || b >= 0x80 || b == '_' || b == '$' || b == '@' || b == '#' || b == '*' || b == '+' || b == '-'
+}
+
+// unquoted reads a number, a word or a bare name.
+func (d *Document) unquoted(start int, isName bool) (kind Kind, end int) {
+	text := d.text
+	first := start + vector.BoolToInt(byteAt(text, start) == '-')
+	if end = digitsEnd(text, first); end > first && !isName {
+		if text[first] == '0' && end > first+1 && d.Dialect&LeadingZeros == 0 {
+			return kind, malformed
+		}
+		return fractionEnd(text, end)
+	}
+	for isNameByte(byteAt(text, end)) {
+		end++
+	}
+	switch word := text[start:end]; {
+	case isName && word != "" && d.Dialect&BareNames != 0:
+		return String, end
+	case isName:
+	case word == "null":
+		return Null, end
+	case word == "true":
+		return True, end
+	case word == "false":
+		return False, end
+	case d.Dialect&NonNumbers != 0 && IsNonNumber(word):
+		return NonNumber, end
+	}
+	return kind, malformed
+}
+
+// IsNonNumber reports whether a word is a spelling of NaN or of an infinity.
+func IsNonNumber(word string) bool {
+	switch word {
+	case "NaN", "Infinity", "+Infinity", "-Infinity", "+INF", "-INF":
+		return true
+	}
+	return false
+}
+
+func digitsEnd(text string, at int) int {
+	for uint(at) < uint(len(text)) && text[at]-'0' <= 9 {
+		at++
+	}
+	return at
+}
+
+// fractionEnd reads what may follow the whole part of a number.
+func fractionEnd(text string, at int) (kind Kind, end int) {
+	if kind = Integer; byteAt(text, at) == '.' {
+		first := at + 1
+		if kind, at = Fraction, digitsEnd(text, first); at == first {
+			return kind, malformed
+		}
+	}
+	if byteAt(text, at)|' ' == 'e' {
+		sign := byteAt(text, at+1)
+		first := at + 1 + vector.BoolToInt(sign == '+' || sign == '-')
+		if kind, at = Fraction, digitsEnd(text, first); at == first {
+			return kind, malformed
+		}
+	}
+	return kind, at
+}

@@ -1,0 +1,63 @@
+CREATE TABLE orders (id INT, doc STRING);
+INSERT INTO orders VALUES
+  (1, '{"Buyer": {"name": "Ada"}, "total": 12.50, "lines": [{"sku": "pen", "n": 2}, {"sku": "ink"}], "gift": null}'),
+  (2, '{"Buyer": {"name": 7}, "total": "none", "lines": []}'),
+  (3, '{"Buyer": '), (4, ''), (5, NULL);
+--> ok
+
+-- A path on a string ignores case after a dot, and keeps numbers as they are written.
+SELECT doc:buyer.name, doc:['buyer'], doc:total, doc:lines[*].n, doc:gift FROM orders ORDER BY id;
+--> ?
+
+SELECT get_json_object(doc, '$.total'), get_json_object(doc, '$.lines[*].sku'), get_json_object(doc, '$.lines[*].n') FROM orders ORDER BY id;
+--> ?
+
+SELECT get_json_object('[[1, 2], [3]]', path) FROM VALUES (1, '$[0]'), (2, '$[*][*]'), (3, 'x'), (4, '$[1][0]') AS t(n, path) ORDER BY n;
+--> ?
+
+-- Only the fields that do not fit are NULL.
+SELECT from_json(doc, 'total DECIMAL(4,1), lines ARRAY<STRUCT<sku: STRING, n: INT>>, _corrupt_record STRING') FROM orders ORDER BY id;
+--> ?
+
+SELECT from_json(doc, 'total DOUBLE', map('mode', 'FAILFAST')) FROM orders;
+--> error: 22023 MALFORMED_RECORD_IN_PARSING
+
+SELECT from_json('{"a": [3]}', '{"type": "map", "keyType": "string", "valueType": {"type": "array", "elementType": "long"}}');
+--> columns: ?
+
+SELECT id, total, buyer FROM orders LATERAL VIEW json_tuple(doc, 'total', 'Buyer') j AS total, buyer ORDER BY id;
+--> ?
+
+SELECT id % 2, schema_of_json_agg(doc) FROM orders WHERE id < 3 GROUP BY 1 ORDER BY 1;
+--> ?
+
+SELECT to_json(named_struct('at', TIMESTAMP '2025-03-01 09:30:00', 'tiny', 0.00000025, 'odd', double('NaN'), 'raw', X'0102', 'list', array(NULL, 'a"b')),
+  map('timeZone', 'Europe/Oslo'));
+--> ?
+
+-- Nesting is bounded.
+SELECT json_array_length(repeat('[', n) || repeat(']', n)), try_parse_json(repeat('[', n) || repeat(']', n)) IS NULL FROM VALUES (1000), (500000) AS t(n) ORDER BY n;
+--> 1 | false
+--> NULL | true
+
+CREATE TABLE events AS SELECT id, try_parse_json(doc) AS v FROM orders;
+SELECT v:Buyer, v:buyer, try_cast(v:total AS DOUBLE), is_variant_null(v:gift), v:lines::ARRAY<MAP<STRING, STRING>> FROM events ORDER BY id;
+--> ?
+
+SELECT v:total::INT FROM events;
+--> error: 22023 INVALID_VARIANT_CAST
+
+SELECT id, pos, value:sku FROM events, LATERAL variant_explode(v:lines) ORDER BY id, pos;
+--> ?
+
+SELECT schema_of_variant_agg(v) FROM events;
+--> ?
+
+SELECT to_variant_object(named_struct('z', parse_json('{"y": 1, "b": 2}'), 'b', DATE '2025-03-01')), parse_json('null');
+--> {"b":"2025-03-01","z":{"b":2,"y":1}} | NULL
+
+SELECT parse_json('{"k": 1, "k": 2}');
+--> error: 22023 VARIANT_DUPLICATE_KEY
+
+SELECT CAST(map('k', 1) AS VARIANT);
+--> error: 42K09
