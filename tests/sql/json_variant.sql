@@ -7,33 +7,54 @@ INSERT INTO orders VALUES
 
 -- A path on a string ignores case after a dot, and keeps numbers as they are written.
 SELECT doc:buyer.name, doc:['buyer'], doc:total, doc:lines[*].n, doc:gift FROM orders ORDER BY id;
---> ?
+--> Ada | NULL | 12.50 | [2,null] | NULL
+--> 7 | NULL | none | [] | NULL
+--> NULL | NULL | NULL | NULL | NULL
+--> NULL | NULL | NULL | NULL | NULL
+--> NULL | NULL | NULL | NULL | NULL
 
 SELECT get_json_object(doc, '$.total'), get_json_object(doc, '$.lines[*].sku'), get_json_object(doc, '$.lines[*].n') FROM orders ORDER BY id;
---> ?
+--> 12.5 | ["pen","ink"] | 2
+--> none | NULL | NULL
+--> NULL | NULL | NULL
+--> NULL | NULL | NULL
+--> NULL | NULL | NULL
 
 SELECT get_json_object('[[1, 2], [3]]', path) FROM VALUES (1, '$[0]'), (2, '$[*][*]'), (3, 'x'), (4, '$[1][0]') AS t(n, path) ORDER BY n;
---> ?
+--> [1,2]
+--> [1,2,3]
+--> NULL
+--> 3
 
 -- Only the fields that do not fit are NULL.
 SELECT from_json(doc, 'total DECIMAL(4,1), lines ARRAY<STRUCT<sku: STRING, n: INT>>, _corrupt_record STRING') FROM orders ORDER BY id;
---> ?
+--> {12.5, [{pen, 2}, {ink, null}], null}
+--> {null, [], {"Buyer": {"name": 7}, "total": "none", "lines": []}}
+--> {null, null, {"Buyer": }
+--> NULL
+--> NULL
 
 SELECT from_json(doc, 'total DOUBLE', map('mode', 'FAILFAST')) FROM orders;
 --> error: 22023 MALFORMED_RECORD_IN_PARSING
 
 SELECT from_json('{"a": [3]}', '{"type": "map", "keyType": "string", "valueType": {"type": "array", "elementType": "long"}}');
---> columns: ?
+--> columns: entries map<string,array<bigint>>
+--> {a -> [3]}
 
 SELECT id, total, buyer FROM orders LATERAL VIEW json_tuple(doc, 'total', 'Buyer') j AS total, buyer ORDER BY id;
---> ?
+--> 1 | 12.5 | {"name":"Ada"}
+--> 2 | none | {"name":7}
+--> 3 | NULL | NULL
+--> 4 | NULL | NULL
+--> 5 | NULL | NULL
 
 SELECT id % 2, schema_of_json_agg(doc) FROM orders WHERE id < 3 GROUP BY 1 ORDER BY 1;
---> ?
+--> 0 | STRUCT<Buyer: STRUCT<name: BIGINT>, lines: ARRAY<STRING>, total: STRING>
+--> 1 | STRUCT<Buyer: STRUCT<name: STRING>, gift: STRING, lines: ARRAY<STRUCT<n: BIGINT, sku: STRING>>, total: DOUBLE>
 
 SELECT to_json(named_struct('at', TIMESTAMP '2025-03-01 09:30:00', 'tiny', 0.00000025, 'odd', double('NaN'), 'raw', X'0102', 'list', array(NULL, 'a"b')),
   map('timeZone', 'Europe/Oslo'));
---> ?
+--> {"at":"2025-03-01T10:30:00.000+01:00","tiny":2.5E-7,"odd":"NaN","raw":"AQI=","list":[null,"a\"b"]}
 
 -- Nesting is bounded.
 SELECT json_array_length(repeat('[', n) || repeat(']', n)), try_parse_json(repeat('[', n) || repeat(']', n)) IS NULL FROM VALUES (1000), (500000) AS t(n) ORDER BY n;
@@ -42,16 +63,21 @@ SELECT json_array_length(repeat('[', n) || repeat(']', n)), try_parse_json(repea
 
 CREATE TABLE events AS SELECT id, try_parse_json(doc) AS v FROM orders;
 SELECT v:Buyer, v:buyer, try_cast(v:total AS DOUBLE), is_variant_null(v:gift), v:lines::ARRAY<MAP<STRING, STRING>> FROM events ORDER BY id;
---> ?
+--> {"name":"Ada"} | NULL | 12.5 | true | [{n -> 2, sku -> pen}, {sku -> ink}]
+--> {"name":7} | NULL | NULL | false | []
+--> NULL | NULL | NULL | false | NULL
+--> NULL | NULL | NULL | false | NULL
+--> NULL | NULL | NULL | false | NULL
 
 SELECT v:total::INT FROM events;
 --> error: 22023 INVALID_VARIANT_CAST
 
 SELECT id, pos, value:sku FROM events, LATERAL variant_explode(v:lines) ORDER BY id, pos;
---> ?
+--> 1 | 0 | pen
+--> 1 | 1 | ink
 
 SELECT schema_of_variant_agg(v) FROM events;
---> ?
+--> OBJECT<Buyer: OBJECT<name: VARIANT>, gift: VOID, lines: ARRAY<OBJECT<n: BIGINT, sku: STRING>>, total: VARIANT>
 
 SELECT to_variant_object(named_struct('z', parse_json('{"y": 1, "b": 2}'), 'b', DATE '2025-03-01')), parse_json('null');
 --> {"b":"2025-03-01","z":{"b":2,"y":1}} | NULL
