@@ -93,6 +93,22 @@ func openArrow(file input.File) (records arrowReader, fields []types.Field, err 
 	return records, fields, err
 }
 
+// fitsItsBuffers is false if an array claims more values than it has bits for.
+func fitsItsBuffers(data arrow.ArrayData) bool {
+	bits := 0
+	for _, buffer := range data.Buffers() {
+		if buffer != nil {
+			bits += 8 * buffer.Len()
+		}
+	}
+	for _, child := range data.Children() {
+		if bits += child.Len(); !fitsItsBuffers(child) {
+			return false
+		}
+	}
+	return data.Len() <= bits || data.DataType().ID() == arrow.NULL
+}
+
 func copyRecords(env *fn.Env, file input.File, records arrowReader, conformer *conformer, builder *arrowtable.Builder) (err error) {
 	defer input.OnDamage(&err, file.Failed)
 	var columns []*vector.Vector
@@ -107,10 +123,12 @@ func copyRecords(env *fn.Env, file input.File, records arrowReader, conformer *c
 			return err
 		}
 		for i, column := range columns {
-			if err := interop.Fill(column, record.Column(conformer.stored[i])); err != nil {
+			stored := record.Column(conformer.stored[i])
+			if stored.Len() != int(record.NumRows()) || !fitsItsBuffers(stored.Data()) {
+				return errors.New("the data is damaged (a column has a wrong length)")
+			}
+			if err := interop.Fill(column, stored); err != nil {
 				return err
-			} else if column.Len() != int(record.NumRows()) {
-				return errors.New("the data is damaged (the columns differ in length)")
 			}
 		}
 		chunk, err := conformer.conform(vector.Chunk{Columns: columns, Rows: int(record.NumRows())})

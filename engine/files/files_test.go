@@ -171,10 +171,10 @@ func TestWorkbook(t *testing.T) {
 	expect(t, path, "1|00123|2024-01-31|2024-01-31 08:30:01|1234.5|true;2|00456|2024-02-01|NULL|0.1|false;")
 
 	must(book.NewSheet("Notes"))
-	must(0, cmp.Or(book.SetCellStr("Notes", "A1", "sum"), book.SetCellFormula("Notes", "A2", "1+1"), book.SaveAs(path)))
+	must(0, cmp.Or(book.SetCellStr("Notes", "A1", "sum"), book.SaveAs(path)))
 	expect(t, path, "it has the sheets Sheet1, Notes")
 	expect(t, path, "1|00123;", Option{Name: "dataAddress", Value: "Sheet1!B3:C4"})
-	expect(t, path, "the formula in A2 was saved without its value", Option{Name: "dataAddress", Value: "Notes"})
+	expect(t, "../../tests/data/files/uncomputed.xlsx", "the formula in A2 was saved without its value")
 	expect(t, write(t, "text.xlsx", []byte("id\n1\n")), "no xlsx workbook")
 }
 

@@ -16,6 +16,7 @@ const (
 	exactDigits  = 15 // a double keeps any number of so many digits
 	doubleDigits = 17 // and is never written with more
 	wideScale    = 18
+	groupSpaces  = "\u00a0\u202f" // may stand between thousands
 )
 
 // Inferred returns the readings of a column whose type was not given. None loses anything of a value.
@@ -124,7 +125,8 @@ func (s Styles) numbers() []Reading {
 		return plain
 	}
 	doubt := both(respelled(double, '.'), respelled(double, ','),
-		"may have a decimal mark or a separator of thousands; choose with decimalSeparator => ',' or '.'")
+		"may have a decimal mark or a separator of thousands; choose with decimalSeparator => ',' or '.'").
+		only(func(text string) bool { return !strings.ContainsAny(text, groupSpaces) })
 	switch s.Delimiter {
 	case ";": // which is what spreadsheets write where the comma is the decimal mark
 		return slices.Concat(whole, []Reading{doubt, double, wide}, grouped('.'), grouped(','))
@@ -166,7 +168,7 @@ func plainNumber(out []byte, text string, mark byte) (_ []byte, ok bool) {
 	first := leadingDigits(text)
 	startsGroups := first > 0 && first <= 3 && text[0] != '0'
 	out, text = append(out, text[:first]...), text[first:]
-	for _, separator := range []string{other, "\u00a0", "\u202f"} {
+	for _, separator := range []string{other, groupSpaces[:2], groupSpaces[2:]} {
 		for startsGroups && strings.HasPrefix(text, separator) && leadingDigits(text[len(separator):]) == 3 {
 			out, text = append(out, text[len(separator):][:3]...), text[len(separator)+3:]
 		}

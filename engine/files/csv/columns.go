@@ -151,8 +151,11 @@ func (c *config) evidentMark(f *file) byte {
 // sampled returns one cell of the first records, leaving out those that the load might.
 func (c *config) sampled(f *file, cell int) (texts []string) {
 	for _, r := range f.sample {
-		if cell >= 0 && len(r.cells) == f.width && r.cells[cell] != c.null {
-			texts = append(texts, r.cells[cell])
+		if cell < 0 || len(r.cells) != f.width {
+			continue
+		}
+		if texts = append(texts, r.cells[cell]); r.cells[cell] == c.null {
+			texts[len(texts)-1] = ""
 		}
 	}
 	return texts

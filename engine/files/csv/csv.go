@@ -29,10 +29,10 @@ func Load(request input.Request) (input.Loaded, error) {
 	return c.load(func(file input.File) (*input.Text, error) { return input.OpenText(c.Env, file, c.charset) }, largestBlock)
 }
 
-// LoadConverted reads files of another format, which convert writes as CSV with commas and doubled quotes.
+// LoadConverted reads files of another format, which convert writes as CSV with tabs and doubled quotes.
 func LoadConverted(request input.Request, format string, convert func(input.File) ([]byte, error)) (input.Loaded, error) {
 	c := configureCells(request)
-	c.dialect = dialect{delimiter: ",", quote: '"', escapes: [2]byte{'"', '"'}, multiLine: true}
+	c.dialect = dialect{delimiter: "\t", quote: '"', escapes: []byte{'"'}, multiLine: true}
 	if err := c.Options.Done(format); err != nil {
 		return input.Loaded{}, err
 	}

@@ -99,6 +99,7 @@ func TestRefusals(t *testing.T) {
 		"a,b\nx,01/02/2024\n":             "line 2: '01/02/2024' in column b may start with the day or with the month",
 		"tags\na;b\nc;d\n":                "line 1: it may be a title",
 		"1,2\n3,4\n":                      "line 1: it looks like data",
+		"a,b,c\n,kg,\n1,2,3\n4,5,6\n":     "line 2: it looks like a second header",
 		"a,b\nkg,m\n1,2\n3,4\n":           "line 2: it looks like a second header",
 		"a,b\nx,1\nTotal,1\n":             "line 3: the last row starts with 'Total'",
 		"\n":                              "it is empty",

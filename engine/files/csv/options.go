@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -46,12 +47,12 @@ func configure(request input.Request) *config {
 	quote := character(o, "quote", `"`)
 	c.dialect = dialect{
 		delimiter: strings.NewReplacer(`\t`, "\t", `\\`, `\`, `\u0001`, "\x01").Replace(o.Text("", "sep", "delimiter")),
-		quote:     quote, escapes: [2]byte{character(o, "escape", `\`), quote}, comment: character(o, "comment", ""),
+		quote:     quote, escapes: []byte{cmp.Or(character(o, "escape", `\`), quote)}, comment: character(o, "comment", ""),
 		multiLine: o.Bool(inferring, "multiLine"), literalStrays: !inferring || c.mode == input.Permissive,
 		trimLeft: o.Bool(false, "ignoreLeadingWhiteSpace"), trimRight: o.Bool(false, "ignoreTrailingWhiteSpace"),
 	}
-	if inferring && !o.Has("escape") || c.dialect.escapes[0] == 0 {
-		c.dialect.escapes = [2]byte{quote, c.dialect.escapes[0]}
+	if inferring && !o.Has("escape") {
+		c.dialect.escapes = []byte{quote, '\\'}
 	}
 	if d := c.dialect.delimiter; o.Has("sep", "delimiter") && (d == "" || strings.ContainsAny(d, "\r\n") || quote != 0 && strings.IndexByte(d, quote) >= 0) {
 		o.Reject("sep", "one or more characters other than the quote and line ends")

@@ -24,7 +24,7 @@ type dialect struct {
 	delimiter string
 	quote     byte
 	// escapes are tried in turn on a quoted cell until it ends properly. The quote itself stands for doubling.
-	escapes             [2]byte
+	escapes             []byte
 	comment             byte
 	multiLine           bool // a quoted cell may hold line breaks
 	trimLeft, trimRight bool
@@ -165,22 +165,21 @@ func (s *splitter) quoted(open int) (span cells.Span, end int, err error) {
 	for s.data[s.marks[mark]] == s.delimiter[0] {
 		mark++
 	}
-	if at := int(s.marks[mark]); s.data[at] == s.quote && s.endsCell(at+1) && s.escapes[0] == s.quote {
+	if at := int(s.marks[mark]); s.data[at] == s.quote && s.endsCell(at+1) &&
+		(s.escapes[0] == s.quote || bytes.IndexByte(s.data[open:at], s.escapes[0]) < 0) {
 		return cells.Span{Start: uint32(open + 1), End: uint32(at)}, at + 1, nil
 	}
-	var failures [2]error
-	for i, escape := range s.escapes {
-		var closing int
-		if closing, end, failures[i] = s.closing(open, escape); failures[i] == nil {
+	for _, escape := range s.escapes {
+		if closing, end, err := s.closing(open, escape); err == nil {
 			return s.unescape(open+1, closing, escape), end, nil
-		} else if errors.Is(failures[i], errCutOff) {
-			return span, 0, errCutOff
+		} else if errors.Is(err, errCutOff) {
+			return span, 0, err
 		}
 	}
-	if !s.literalStrays {
-		return span, 0, failures[0]
-	}
 	closing, end, err := s.closing(open, s.escapes[0])
+	if !s.literalStrays {
+		return span, 0, err
+	}
 	if errors.Is(err, errUnclosed) {
 		return cells.Span{Start: uint32(open + 1), End: uint32(closing)}, closing, nil
 	}

@@ -68,6 +68,7 @@ func convert(env *fn.Env, file input.File, at address) (_ []byte, err error) {
 	left, right := s.extent(at)
 	var out bytes.Buffer
 	writer, record := stdcsv.NewWriter(&out), make([]string, max(right-left+1, 0))
+	writer.Comma = '\t' // which, unlike a comma, says nothing about the decimal mark in cells of text
 	for row := at.top; row <= min(at.bottom, len(s.rows)); row++ {
 		for i := range record {
 			if record[i], err = s.text(left+i, row); err != nil {

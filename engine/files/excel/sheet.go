@@ -63,12 +63,13 @@ func (s *sheet) text(column, row int) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if stored == "" {
+		return "", s.checkComputed(cell)
+	}
 	kind, err := s.book.GetCellType(s.name, cell)
 	switch {
 	case err != nil || kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber && kind != excelize.CellTypeBool:
 		return stored, err
-	case stored == "":
-		return "", s.checkComputed(cell)
 	case kind == excelize.CellTypeBool:
 		return strconv.FormatBool(number != 0), nil
 	}
@@ -84,9 +85,10 @@ func (s *sheet) text(column, row int) (string, error) {
 	return strconv.FormatFloat(number, 'e', -1, 64), nil // an exponent says that the digits are a double's
 }
 
+// checkComputed takes an empty cell. A formula that gave an empty string has the type of strings.
 func (s *sheet) checkComputed(cell string) error {
 	formula, err := s.book.GetCellFormula(s.name, cell)
-	if formula != "" {
+	if kind, _ := s.book.GetCellType(s.name, cell); formula != "" && kind != excelize.CellTypeFormula {
 		return fmt.Errorf("the formula in %s was saved without its value; open the workbook in a spreadsheet and save it again", cell)
 	}
 	return err
