@@ -24,7 +24,7 @@ func magics() []magic {
 		{names: []string{"%run"}, run: runNotebook},
 		{names: []string{papermillHeader}, run: injectParameters},
 		{names: []string{"%md", "%md-sandbox", "%skip"}, run: func(*invocation) error { return nil }},
-		{names: []string{"%python", "%py", "%scala", "%r", "%sh", "%fs", "%pip"}, run: runOtherLanguage},
+		{names: []string{"%python", "%py", "%scala", "%r", "%sh", "%fs", "%pip", "%conda", "%environment"}, run: runOtherLanguage},
 	}
 }
 

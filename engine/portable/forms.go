@@ -16,7 +16,7 @@ type Form struct {
 var (
 	outsideBlock       = Form{"a scripting statement outside a block", "Put it between BEGIN and END."}
 	outerLabel         = Form{"a label on the outermost block", "Put another BEGIN ... END around it."}
-	setWithoutVar      = Form{"SET of a variable without VAR outside a block", "Write SET VAR, after a DECLARE."}
+	setWithoutVar      = Form{"SET of a variable without VAR outside a block", "Write SET VAR, after a DECLARE. If it is text for ${...}, put a dot in its name."}
 	setVarInBlock      = Form{"SET VAR in a block", "Write SET without VAR."}
 	settingInBlock     = Form{"SET of a setting in a block", "Write it before the block, or in EXECUTE IMMEDIATE."}
 	redeclaration      = Form{"a second DECLARE of a session variable", "Write DECLARE OR REPLACE."}

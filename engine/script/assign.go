@@ -54,6 +54,8 @@ func (c *compiler) otherMeaning(b *binding, s *syntax.Set) (statement, error) {
 	switch {
 	case !declared && (settings.IsKnown(s.Key) || len(parts) > 1 && !b.isQualifier(parts[0])):
 		return c.setConfig(&syntax.SetConfig{Node: s.Node, Key: s.Key, Value: s.Raw, HasValue: true}), nil
+	case s.Invalid != nil && !declared && !c.nested:
+		return nil, orText(new(*sqlerr.From(s.Invalid)), s)
 	case s.Invalid != nil:
 		return nil, new(*sqlerr.From(s.Invalid))
 	case !c.nested && unquotedDate().MatchString(s.Raw):
@@ -62,7 +64,7 @@ func (c *compiler) otherMeaning(b *binding, s *syntax.Set) (statement, error) {
 	case len(s.Assignments) > 1:
 		return c.assignMany(s.Assignments), nil
 	case !declared && !c.quiet && len(parts) == 1:
-		return c.declareBySet(s.Assignments[0]), nil
+		return c.declareBySet(s), nil
 	}
 	return nil, nil
 }
@@ -75,11 +77,19 @@ func (b *binding) isQualifier(word string) bool {
 		b.scope.find(nil, word, func(*scope) bool { return true }) != nil
 }
 
-func (c *compiler) declareBySet(s syntax.Assignment) statement {
+// orText tells whoever meant a SET as Hive's kind how to write that.
+func orText(err error, s *syntax.Set) error {
+	return sqlerr.From(err).Hint("To store this as text for ${%s}, write SET hivevar:%s = %s.", s.Key, s.Key, s.Raw)
+}
+
+func (c *compiler) declareBySet(set *syntax.Set) statement {
+	s := set.Assignments[0]
 	it, name := c.it, s.Target.String()
 	declare := c.declareInSession(&syntax.DeclareVariable{Names: []syntax.Name{s.Target}, Default: s.Value})
 	return action(func() error {
-		if err := declare.run(); err != nil {
+		if err := declare.run(); sqlerr.Is(err, sqlerr.UnresolvedName) {
+			return orText(err, set)
+		} else if err != nil {
 			return err
 		}
 		it.output.Note = fmt.Sprintf("Declared the variable %s as %s.", name, it.variables[strings.ToLower(name)].declared.SQL())

@@ -118,6 +118,8 @@ func (b *binding) explain(err error) error {
 	switch {
 	case b.namedMarker && b.bareMarker:
 		return sqlerr.MixedParameterMarkers.New()
+	case b.namedMarker && b.scope.markerValues() == nil && sqlerr.Is(err, sqlerr.UnboundParameter):
+		return sqlerr.From(err).Hint("Give it one with --param NAME=VALUE or CREATE WIDGET.")
 	case b.namedMarker:
 		if unnamed := b.scope.markerValues().unnamed(); unnamed != nil {
 			return sqlerr.ArgumentsMustBeNamed.New(unnamed.Span().Text()).At(unnamed.Span())

@@ -117,9 +117,13 @@ func replace(part sqlerr.Span, references []extent, values Values) (*sqlerr.Sour
 		if at.start < part.Start || at.end > part.End {
 			continue
 		}
-		value, err := valueOf(cell.Text[at.start:at.end], values)
+		written := cell.Text[at.start:at.end]
+		value, err := valueOf(written, values)
 		if err != nil {
 			return nil, err.At(sqlerr.Span{Source: cell, Start: at.start, End: at.end})
+		}
+		if value == written {
+			continue
 		}
 		text.WriteString(cell.Text[copied:at.start])
 		start := int32(text.Len())

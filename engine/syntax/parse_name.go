@@ -33,6 +33,11 @@ func (p *parser) identifier() string {
 	}
 	start := p.tok.Start
 	parts, dynamic := p.identifierClause()
+	if marker, ok := dynamic.(*Parameter); ok && p.parameter != nil {
+		if text, ok := p.parameter(marker.Name); ok {
+			parts, dynamic = p.splitName(text, marker.At), nil
+		}
+	}
 	if dynamic != nil {
 		p.lacks("a computed IDENTIFIER() in this place")
 		return p.since(start).Text()
@@ -94,11 +99,15 @@ func (p *parser) identifierClause() ([]string, Expr) {
 	if !ok || literal.Kind != StringLiteral {
 		return nil, value
 	}
-	parts, err := ParseName(literal.Text)
+	return p.splitName(literal.Text, literal.At), nil
+}
+
+func (p *parser) splitName(text string, at sqlerr.Span) []string {
+	parts, err := ParseName(text)
 	if err != nil {
-		panic(&failure{err: sqlerr.From(err).At(literal.At)})
+		panic(&failure{err: sqlerr.From(err).At(at)})
 	}
-	return parts, nil
+	return parts
 }
 
 // name parses a dotted name, any part of which may be an IDENTIFIER clause. It stops before .*

@@ -2,7 +2,9 @@ package notebook
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 // The comments that make a file a Databricks notebook, without the mark that starts a comment.
@@ -87,11 +89,10 @@ func isMarkdown(code string) bool {
 
 // Magic returns the word that starts a cell, such as "%sql", if it starts with a percent sign.
 func Magic(code string) string {
-	for word := range strings.FieldsSeq(code) {
-		if word[0] == '%' {
-			return word
-		}
-		break
+	if code = strings.TrimSpace(code); !strings.HasPrefix(code, "%") {
+		return ""
 	}
-	return ""
+	return magicName().FindString(code)
 }
+
+var magicName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^%+\w*(-\w+)*`) })

@@ -14,6 +14,9 @@ SELECT * FROM IDENTIFIER(:tbl || '_2026');
 SELECT comment FROM information_schema.tables WHERE table_name = 'people_2026';
 --> O'Neil; --
 
+SELECT 1 AS IDENTIFIER(:tbl);
+--> columns: people int
+
 SET word = 'one';
 SET word = 'two';
 SELECT ${word}, word;
@@ -88,6 +91,8 @@ CREATE WIDGET DROPDOWN size DEFAULT '7' CHOICES SELECT id FROM range(3);
 
 %skip
 SELECT 1 / 0;
+-- COMMAND ----------
+%md# A title
 -- COMMAND ----------
 %SQL SELECT 1;
 --> 1
