@@ -53,3 +53,9 @@ func (e *Engine) formatter(t types.Type) cast.Formatter {
 		return fmt.Appendf(dst, "%X", stored.Text(at))
 	}
 }
+
+// KeepAllRows makes results hold every row until restore is called.
+func (e *Engine) KeepAllRows() (restore func()) { return e.interpreter.KeepAllRows() }
+
+// Shown cuts a result that holds every row down to those that are to be shown.
+func (e *Engine) Shown(whole *Result) *Result { return e.interpreter.Shown(whole) }

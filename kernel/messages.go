@@ -80,6 +80,10 @@ type executeResult struct {
 type mimeBundle struct {
 	Text string `json:"text/plain"`
 	HTML string `json:"text/html,omitempty"`
+
+	VegaLite map[string]any `json:"application/vnd.vegalite.v5+json,omitempty"`
+	PNG      []byte         `json:"image/png,omitempty"`
+	SVG      string         `json:"image/svg+xml,omitempty"`
 }
 
 type streamContent struct {

@@ -34,6 +34,9 @@ func (o *output) show(event session.Event) error {
 		o.addNote(event.Note)
 		return nil
 	}
+	if event.Chart != nil {
+		return o.showChart(event.Chart)
+	}
 	table, err := event.Result.Table()
 	if err != nil {
 		return err
@@ -42,7 +45,7 @@ func (o *output) show(event session.Event) error {
 		return err
 	}
 	o.flushNotes()
-	o.publish("execute_result", executeResult{ExecutionCount: o.kernel.count, Data: mimeBundle{o.lastText, table.HTML()}})
+	o.publish("execute_result", executeResult{ExecutionCount: o.kernel.count, Data: mimeBundle{Text: o.lastText, HTML: table.HTML()}})
 	return nil
 }
 

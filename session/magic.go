@@ -21,6 +21,7 @@ type magic struct {
 func magics() []magic {
 	return []magic{
 		{names: []string{"", "%sql", "%%sql"}, run: runSQL, holdsSQL: true},
+		{names: []string{"%%chart"}, run: runChart},
 		{names: []string{"%run"}, run: runNotebook},
 		{names: []string{papermillHeader}, run: injectParameters},
 		{names: []string{"%md", "%md-sandbox", "%skip"}, run: func(*invocation) error { return nil }},
@@ -74,3 +75,9 @@ func (in *invocation) sourceFrom(offset int32) *sqlerr.Source {
 
 // body returns all that follows the name of the magic.
 func (in *invocation) body() *sqlerr.Source { return in.sourceFrom(in.at.End) }
+
+// arguments returns the rest of the line that names the magic.
+func (in *invocation) arguments() sqlerr.Span {
+	rest, _, _ := strings.Cut(in.at.Source.Text[in.at.End:], "\n")
+	return sqlerr.Span{Source: in.at.Source, Start: in.at.End, End: in.at.End + int32(len(rest))}
+}

@@ -16,6 +16,7 @@ import (
 	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
+	"lakescript/session/chart"
 	"lakescript/session/notebook"
 )
 
@@ -80,6 +81,7 @@ func (s *Session) Coverage() []coverage.Point {
 type Event struct {
 	Result *Result
 	Note   string
+	Chart  *chart.Chart // to be shown instead of the Result, where pictures can be
 }
 
 // Result is what a statement returned. It is valid until the function that received it returns.

@@ -44,3 +44,24 @@ func (p *position) advance() (columns []*vector.Vector, row int, ok bool) {
 	p.next++
 	return p.chunks[0].Columns, p.next - 1, true
 }
+
+// KeepAllRows makes results hold every row until restore is called.
+func (it *Interpreter) KeepAllRows() (restore func()) {
+	before := it.allRows
+	it.allRows = true
+	return func() { it.allRows = before }
+}
+
+// Shown cuts a result down to the rows that it would hold if a query gave it now.
+func (it *Interpreter) Shown(whole *Result) *Result {
+	left := it.rowsShown()
+	if left == everyRow {
+		return whole
+	}
+	shown := &Result{Fields: whole.Fields, Total: whole.Total}
+	for _, chunk := range whole.Chunks {
+		chunk.Rows = min(chunk.Rows, left)
+		shown.Chunks, left = append(shown.Chunks, chunk), left-chunk.Rows
+	}
+	return shown
+}

@@ -1,0 +1,37 @@
+package kernel
+
+import (
+	"lakescript/session/chart"
+)
+
+// displayData is the content of display_data and update_display_data.
+type displayData struct {
+	Data      mimeBundle           `json:"data"`
+	Metadata  map[string]imageSize `json:"metadata"`
+	Transient struct {
+		ID string `json:"display_id,omitempty"`
+	} `json:"transient"`
+}
+
+type imageSize struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// showChart offers Vega-Lite, which JupyterLab draws itself, and an image for everything else.
+func (o *output) showChart(drawn *chart.Chart) error {
+	image, err := drawn.Image()
+	if err != nil {
+		return err
+	}
+	display := displayData{Data: mimeBundle{Text: drawn.String(), VegaLite: drawn.VegaLite()}}
+	size := imageSize{image.Width, image.Height}
+	if image.IsSVG {
+		display.Data.SVG, display.Metadata = string(image.Data), map[string]imageSize{"image/svg+xml": size}
+	} else {
+		display.Data.PNG, display.Metadata = image.Data, map[string]imageSize{"image/png": size}
+	}
+	o.flushNotes()
+	o.publish("display_data", display)
+	return nil
+}
