@@ -79,11 +79,10 @@ func (d *Document) Next(n Node) Node { return d.nodes[n].next }
 
 // Text returns the value of a string, or the source of any other node. It is good until the next scan.
 func (d *Document) Text(n Node) string {
-	at := &d.nodes[n]
-	if at.kind >= escapes {
-		return d.unescape(d.text[at.start:at.end])
+	if at := d.nodes[n]; at.kind < escapes {
+		return d.text[at.start:at.end]
 	}
-	return d.text[at.start:at.end]
+	return d.unescape(n)
 }
 
 // Elements yields the elements of an array.
@@ -98,8 +97,15 @@ func (d *Document) Elements(array Node) func(yield func(Node) bool) {
 // Members yields the names and values of an object.
 func (d *Document) Members(object Node) func(yield func(string, Node) bool) {
 	return func(yield func(string, Node) bool) {
-		for n, end := object+1, d.Next(object); n < end && yield(d.Text(n), n+1); {
-			n = d.Next(n + 1)
+		text, nodes := d.text, d.nodes[:d.Next(object)]
+		for n := object + 1; int(n) < len(nodes); n = nodes[n+1].next {
+			name := text[nodes[n].start:nodes[n].end] // Text is too large to be inlined
+			if nodes[n].kind >= escapes {
+				name = d.unescape(n)
+			}
+			if !yield(name, n+1) {
+				return
+			}
 		}
 	}
 }

@@ -81,6 +81,15 @@ func (d *Document) scan() int {
 			at = end
 		}
 		nodes = append(nodes, node{kind, int32(start), int32(end), Node(len(nodes) + 1)})
+		if expected == memberName {
+			if b = byteAt(text, at); b != ':' {
+				if b, at = d.skipBlanks(at); b != ':' {
+					return malformed
+				}
+			}
+			at, expected = at+1, memberValue
+			continue
+		}
 
 	punctuation:
 		for {
@@ -93,9 +102,6 @@ func (d *Document) scan() int {
 			}
 			at++
 			switch {
-			case b == ':' && expected == memberName:
-				expected = memberValue
-				break punctuation
 			case b == ',' && expected == memberValue:
 				expected = memberName
 				break punctuation
@@ -129,7 +135,7 @@ func byteAt(text string, at int) byte {
 func plainEnd(text string, at int) int {
 	const ones = 0x0101010101010101
 	for ; at+8 <= len(text); at += 8 {
-		word := binary.LittleEndian.Uint64(vector.AsBytes(text)[at:])
+		word := binary.LittleEndian.Uint64([]byte(text[at : at+8]))
 		// With its second bit flipped, a quote is a space, and control characters are still below that.
 		if stops := ((word ^ 2*ones - '!'*ones) | (word ^ '\\'*ones - ones)) &^ word & (0x80 * ones); stops != 0 {
 			return at + bits.TrailingZeros64(stops)/8

@@ -54,8 +54,8 @@ func codeUnit(text string) rune {
 	return -1
 }
 
-func (d *Document) unescape(text string) string {
-	out := d.unescaped
+func (d *Document) unescape(n Node) string {
+	text, out := d.text[d.nodes[n].start:d.nodes[n].end], d.unescaped
 	for {
 		plain, rest, found := strings.Cut(text, `\`)
 		if out = append(out, plain...); !found {

@@ -105,7 +105,7 @@ func (e *extractor) member(n jsontext.Node, step *jsontext.Step) (found jsontext
 		if name == step.Name {
 			return value, true
 		}
-		if !ok && step.Kind == jsontext.Dotted && strings.EqualFold(name, step.Name) {
+		if !ok && step.Kind == jsontext.Dotted && len(name) == len(step.Name) && strings.EqualFold(name, step.Name) {
 			found, ok = value, true
 		}
 	}

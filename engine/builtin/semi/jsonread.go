@@ -118,11 +118,11 @@ func (r *JSONReader) reader(t types.Type) nodeReader {
 func (r *JSONReader) valueReader(t types.Type) nodeReader {
 	switch t.Kind {
 	case types.KindStruct:
-		return r.structReader(t.Fields())
+		return r.nested(t).readStruct
 	case types.KindArray:
-		return r.arrayReader(r.reader(t.Element()))
+		return r.nested(t).readArray
 	case types.KindMap:
-		return r.mapReader(r.reader(t.Value()))
+		return r.nested(t).readMap
 	case types.KindVariant:
 		return r.variantReader()
 	case types.KindBoolean:
@@ -141,60 +141,80 @@ func (r *JSONReader) valueReader(t types.Type) nodeReader {
 	return r.spelledReader(t)
 }
 
-func (r *JSONReader) structReader(fields []types.Field) nodeReader {
-	readers, nodes, positions := make([]nodeReader, len(fields)), make([]jsontext.Node, len(fields)), map[string]int{}
-	for i, field := range fields {
-		readers[i], positions[field.Name] = r.reader(field.Type), i
-	}
-	return func(n jsontext.Node, out *vector.Vector, row int) (result fit) {
-		if r.document.Kind(n) != jsontext.Object {
-			return misfit
-		}
-		clear(nodes)
-		next := 0 // members mostly come in the order of the fields
-		for name, value := range r.document.Members(n) {
-			if next < len(fields) && fields[next].Name == name {
-				nodes[next], next = value, next+1
-			} else if i, ok := positions[name]; ok {
-				nodes[i], next = value, i+1
-			}
-		}
-		for i, value := range nodes {
-			if value == 0 {
-				out.Children[i].SetNull(row)
-			} else if readers[i](value, out.Children[i], row) != whole {
-				result = partial
-			}
-		}
-		return result
-	}
+// nestedReader reads a struct, an array or a map. It is no closure, in which loops over nodes would allocate.
+type nestedReader struct {
+	*jsontext.Document
+	fields    []types.Field
+	members   []nodeReader
+	positions map[string]int
+	nodes     []jsontext.Node // the value of each field in the present object, or 0
 }
 
-func (r *JSONReader) arrayReader(read nodeReader) nodeReader {
-	return func(n jsontext.Node, out *vector.Vector, row int) (result fit) {
-		if r.document.Kind(n) != jsontext.Array {
-			return misfit
-		}
-		at := openList(out, row, r.document.Len(n))
-		for element := range r.document.Elements(n) {
-			result, at = max(result, read(element, out.Children[0], at)), at+1
-		}
-		return result
+func (r *JSONReader) nested(t types.Type) *nestedReader {
+	nested := &nestedReader{Document: &r.document, fields: t.Fields(), positions: map[string]int{}, nodes: make([]jsontext.Node, len(t.Fields()))}
+	for i, field := range t.Fields() {
+		nested.members, nested.positions[field.Name] = append(nested.members, r.reader(field.Type)), i
 	}
+	return nested
 }
 
-func (r *JSONReader) mapReader(read nodeReader) nodeReader {
-	return func(n jsontext.Node, out *vector.Vector, row int) (result fit) {
-		if r.document.Kind(n) != jsontext.Object {
-			return misfit
-		}
-		at := openList(out, row, r.document.Len(n))
-		for name, value := range r.document.Members(n) {
-			out.Children[0].SetText(at, name)
-			result, at = max(result, read(value, out.Children[1], at)), at+1
-		}
-		return result
+func (r *nestedReader) readStruct(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+	if r.Kind(n) != jsontext.Object {
+		return misfit
 	}
+	next := 0 // members mostly come in the order of the fields
+	for name, value := range r.Members(n) {
+		if next < len(r.fields) && r.fields[next].Name == name {
+			r.nodes[next], next = value, next+1
+		} else if i, ok := r.position(name); ok {
+			r.nodes[i], next = value, i+1
+		}
+	}
+	for i, value := range r.nodes {
+		if r.nodes[i] = 0; value == 0 {
+			out.Children[i].SetNull(row)
+		} else if r.members[i](value, out.Children[i], row) != whole {
+			result = partial
+		}
+	}
+	return result
+}
+
+// position finds a field by its exact name. Among a few, comparing is quicker than hashing.
+func (r *nestedReader) position(name string) (i int, ok bool) {
+	if len(r.fields) > 8 {
+		i, ok = r.positions[name]
+		return i, ok
+	}
+	for i := range r.fields {
+		if r.fields[i].Name == name {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+func (r *nestedReader) readArray(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+	if r.Kind(n) != jsontext.Array {
+		return misfit
+	}
+	at := openList(out, row, r.Len(n))
+	for element := range r.Elements(n) {
+		result, at = max(result, r.members[0](element, out.Children[0], at)), at+1
+	}
+	return result
+}
+
+func (r *nestedReader) readMap(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+	if r.Kind(n) != jsontext.Object {
+		return misfit
+	}
+	at := openList(out, row, r.Len(n))
+	for name, value := range r.Members(n) {
+		out.Children[0].SetText(at, name)
+		result, at = max(result, r.members[1](value, out.Children[1], at)), at+1
+	}
+	return result
 }
 
 func (r *JSONReader) variantReader() nodeReader {
