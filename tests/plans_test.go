@@ -204,7 +204,9 @@ func (m *queryMaker) query(depth int, outer []string) string {
 		return fmt.Sprintf("SELECT %s AS k, %s AS n, %s AS s FROM %s", k, m.scalar(depth, own), s, from)
 	}
 	plain := fmt.Sprintf("%s AS k, %s AS n, %s AS s FROM %s", k, n, s, from)
-	switch m.IntN(12) {
+	switch m.IntN(14) {
+	case 7:
+		return fmt.Sprintf("SELECT k, sum(n) + count(*) AS n, s FROM (SELECT %s) GROUP BY %s (k, s)", plain, m.pick("ROLLUP", "CUBE"))
 	case 0, 1:
 		return fmt.Sprintf("SELECT %s AS k, %s(%s) AS n, min(%s) AS s FROM %s GROUP BY 1", k, m.pick("sum", "count", "max"), m.pick("", "DISTINCT ")+n, s, from)
 	case 2:

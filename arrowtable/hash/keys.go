@@ -97,7 +97,7 @@ func (l *keyLayout) packValues(s *Scratch, words []uint64, at bitRange, key *vec
 			words[i*width], words[i*width+1] = x.Head, x.Tail
 		}
 	case types.LayoutView:
-		l.packTexts(words, key, insert)
+		l.packTexts(s, words, key, insert)
 	case types.LayoutList, types.LayoutStruct:
 		for i := range key.Len() {
 			s.key = AppendKey(s.key[:0], key, i)
@@ -111,8 +111,11 @@ func (l *keyLayout) packValues(s *Scratch, words []uint64, at bitRange, key *vec
 	}
 }
 
-func (l *keyLayout) packTexts(words []uint64, key *vector.Vector, insert bool) {
+func (l *keyLayout) packTexts(s *Scratch, words []uint64, key *vector.Vector, insert bool) {
 	views, width, collation := vector.Values[vector.View](key), l.width, key.Type.Collation
+	if len(l.long.slots) >= uncachedSlots && collation == types.UTF8Binary {
+		l.long.warm(s, key)
+	}
 	// Rows that came through a join or a dictionary repeat their very views, which saves hashing the text.
 	var recent [64]struct{ view, packed vector.View }
 	for i, view := range views {
@@ -153,12 +156,36 @@ func (l *keyLayout) packNulls(words []uint64, field keyField, key *vector.Vector
 
 // interner numbers long strings from 1.
 type interner struct {
-	slots []uint64 // as in Table
-	texts *vector.Vector
+	slots    []uint64 // as in Table
+	texts    *vector.Vector
+	expected int // a guess of how many there will be
+}
+
+// uncachedSlots is the size from which each lookup misses the cache three times: slot, view and text.
+const uncachedSlots = 1 << 16
+
+// warm reads what looking up the long strings will, in loops whose cache misses overlap.
+func (n *interner) warm(s *Scratch, key *vector.Vector) {
+	views, found, count := vector.Values[vector.View](key), vector.Sized(&s.first, key.Len()), 0
+	for i := range views {
+		if !views[i].IsInline() {
+			found[count] = xxh3.HashString(key.TextOf(&views[i]))
+			count++
+		}
+	}
+	known := 0
+	for _, hash := range found[:count] {
+		slot := n.slots[n.home(hash)]
+		found[known] = uint64(uint32(slot))
+		known += vector.BoolToInt((slot^hash)&tagBits == 0 && slot != 0)
+	}
+	for i, number := range found[:known] {
+		found[i] = uint64(n.texts.Text(int(number) - 1)[0])
+	}
 }
 
 func (n *interner) reset() {
-	if n.texts != nil {
+	if n.expected = 0; n.texts != nil {
 		n.texts.Reset(0)
 		n.slots = vector.Grown(n.slots[:0], 16)
 	}
@@ -187,7 +214,12 @@ func (n *interner) number(text string, insert bool) uint64 {
 	n.slots[at] = hash&tagBits | number
 	if 2*n.texts.Len() > len(n.slots) {
 		old := n.slots
-		n.slots = vector.Alloc[uint64](2 * len(old))
+		size := 2 * len(old)
+		if len(old) >= uncachedSlots/4 { // so many differ that the rest probably do too
+			size = max(size, 1<<bits.Len(uint(2*n.expected)))
+			n.texts.Reserve(n.expected)
+		}
+		n.slots = vector.Alloc[uint64](size)
 		respread(n.slots, old)
 	}
 	return number
@@ -252,16 +284,18 @@ func (c *codedKeys) combine(keys []*vector.Vector, rows int) bool {
 	return true
 }
 
-func (c *codedKeys) resolve(t *Table, s *Scratch, keys []*vector.Vector, insert bool) []int32 {
+func (c *codedKeys) resolve(s *Scratch, keys []*vector.Vector, resolveFlat func([]*vector.Vector, int) []int32) []int32 {
 	seen, firsts, combined := vector.Sized(&c.ids, c.size), c.firsts[:0], c.combined
 	clear(seen)
 	for i, combination := range combined {
 		if seen[combination] == 0 {
-			seen[combination], firsts = 1, append(firsts, int32(i))
+			if seen[combination], firsts = 1, append(firsts, int32(i)); len(firsts) == len(seen) {
+				break
+			}
 		}
 	}
 	c.firsts = firsts
-	for i, id := range t.resolveRows(s, s.flatten(keys, vector.Pick(firsts)), len(firsts), insert) {
+	for i, id := range resolveFlat(s.gather(keys, vector.Pick(firsts)), len(firsts)) {
 		seen[combined[firsts[i]]] = id
 	}
 	for i, added := range s.Added {

@@ -3,6 +3,7 @@ package hash
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"lakescript/arrowtable/simd"
 	"lakescript/arrowtable/types"
@@ -37,6 +38,7 @@ type Scratch struct {
 	Added []int32
 
 	ids    []int32
+	open   []int32
 	words  []uint64
 	hashes []uint64
 	first  []uint64
@@ -44,6 +46,11 @@ type Scratch struct {
 	key    []byte
 	flat   []*vector.Vector
 	coded  codedKeys
+
+	gathered []*vector.Vector
+	number   [1]*vector.Vector
+	digits   []digitScratch
+	inner    *Scratch
 }
 
 const (
@@ -87,24 +94,12 @@ func (t *Table) Reserve(keys int, low, high int64, lookups int) {
 		}
 	}
 	t.rehash(keys)
+	t.layout.long.expected = keys
 }
 
-// Expect makes room for that many keys in all. For a key of one integer, low and high may enclose them.
-func (t *Table) Expect(keys int, low, high int64) {
-	switch {
-	case len(t.slots) > 0:
-		t.rehash(keys)
-	case low <= high && uint64(high-low) <= min(uint64(keys)*16, t.denseSpan) && len(t.direct) > 0:
-		t.moveDirect(min(low, t.base), max(high, t.base+int64(len(t.direct)-2)))
-	}
-}
-
-func (t *Table) moveDirect(low, high int64) {
-	if size := int(high-low) + 2; size > len(t.direct) {
-		moved := vector.Alloc[int32](size)
-		copy(moved[t.base-low:], t.direct)
-		t.direct, t.base = moved, low
-	}
+// covers reports whether the table is an array that holds a range.
+func (t *Table) covers(low, high int64) bool {
+	return len(t.direct) > 0 && low >= t.base && high <= t.base+int64(len(t.direct)-2)
 }
 
 // Insert returns the number of each row's key, or -1 for one that cannot match. Keys are in any form but packed.
@@ -122,33 +117,35 @@ func (t *Table) InsertRows(s *Scratch, keys []*vector.Vector, rows vector.Select
 	return t.resolveRows(s, s.flatten(keys, rows), rows.Len, true)
 }
 
-// FindRows is [Table.Find] for some rows of longer keys.
-func (t *Table) FindRows(s *Scratch, keys []*vector.Vector, rows vector.Selection) []int32 {
-	return t.resolveRows(s, s.flatten(keys, rows), rows.Len, false)
-}
-
 // NullsEqual reports whether a NULL is a value like any other.
 func (t *Table) NullsEqual() bool { return t.layout.nullsEqual }
 
 func (t *Table) resolve(s *Scratch, keys []*vector.Vector, rows int, insert bool) []int32 {
 	if s.coded.combine(keys, rows) {
-		return s.coded.resolve(t, s, keys, insert)
+		return s.coded.resolve(s, keys, func(keys []*vector.Vector, rows int) []int32 { return t.resolveRows(s, keys, rows, insert) })
 	}
 	return t.resolveRows(s, s.flatten(keys, vector.First(rows)), rows, insert)
 }
 
-// flatten gathers the chosen rows of each key.
+// flatten makes flat vectors of the chosen rows of each key.
 func (s *Scratch) flatten(keys []*vector.Vector, rows vector.Selection) []*vector.Vector {
-	if len(s.flat) != len(keys) {
-		s.flat = make([]*vector.Vector, len(keys))
-	}
+	return gatherInto(&s.flat, keys, rows)
+}
+
+// gather is flatten into other vectors, which can then be flattened in turn.
+func (s *Scratch) gather(keys []*vector.Vector, rows vector.Selection) []*vector.Vector {
+	return gatherInto(&s.gathered, keys, rows)
+}
+
+func gatherInto(buffer *[]*vector.Vector, keys []*vector.Vector, rows vector.Selection) []*vector.Vector {
+	flat := vector.Sized(buffer, len(keys))
 	for i, key := range keys {
-		if s.flat[i] == nil || s.flat[i].Type != key.Type {
-			s.flat[i] = vector.New(key.Type, 0)
+		if flat[i] == nil || flat[i].Type != key.Type {
+			flat[i] = vector.New(key.Type, 0)
 		}
-		s.flat[i].Gather(key, rows)
+		flat[i].Gather(key, rows)
 	}
-	return s.flat
+	return flat
 }
 
 func (t *Table) resolveRows(s *Scratch, keys []*vector.Vector, rows int, insert bool) []int32 {
@@ -156,13 +153,16 @@ func (t *Table) resolveRows(s *Scratch, keys []*vector.Vector, rows int, insert 
 	if s.Added = s.Added[:0]; rows == 0 {
 		return ids
 	}
+	if insert {
+		t.inserted += rows
+	}
 	if len(t.slots) == 0 {
 		values := keys[0].Ints(&s.ints)
 		if !insert {
 			t.findDirect(ids, values, keys[0])
 			return ids
 		}
-		if t.inserted += rows; t.insertDirect(s, ids, values, keys[0]) {
+		if t.insertDirect(s, ids, values, keys[0]) {
 			return ids
 		}
 	}
@@ -238,12 +238,11 @@ func (t *Table) insertDirect(s *Scratch, ids []int32, values []int64, key *vecto
 // in that many, unless that is 0, since a sample seldom shows the whole range.
 func (t *Table) cover(low, high int64, margin uint64) bool {
 	old, oldBase := t.direct, t.base
+	if t.covers(low, high) {
+		return true
+	}
 	if len(old) > 0 {
-		top := oldBase + int64(len(old)-2)
-		if low >= oldBase && high <= top {
-			return true
-		}
-		low, high = min(low, oldBase), max(high, top)
+		low, high = min(low, oldBase), max(high, oldBase+int64(len(old)-2))
 	}
 	span, most := uint64(high-low), max(t.denseSpan, uint64(t.count)*8)
 	if span > most || low < math.MinInt64/2 || high > math.MaxInt64/2 {
@@ -267,7 +266,8 @@ func (t *Table) cover(low, high int64, margin uint64) bool {
 	if high >= oldBase+int64(len(old)-1) {
 		high += room
 	}
-	t.moveDirect(low, high)
+	t.direct, t.base = vector.Alloc[int32](int(high-low)+2), low
+	copy(t.direct[oldBase-low:], old)
 	return true
 }
 
@@ -361,8 +361,20 @@ next:
 
 func (t *Table) insertHashed(s *Scratch, ids []int32) {
 	width := t.layout.width
-	for i, hash := range s.hashes {
-		if ids[i] != pending {
+	rows := vector.First(len(ids)).List(&s.open)
+	if t.count*2 < t.inserted && !slices.Contains(ids, isNull) {
+		// Most keys are known, and finding those overlaps its cache misses.
+		t.findHashed(s, ids)
+		n := 0
+		for i, id := range ids {
+			rows[n] = int32(i)
+			n += vector.BoolToInt(id < 0)
+		}
+		rows = rows[:n]
+	}
+	for _, row := range rows {
+		i, hash := int(row), s.hashes[row]
+		if ids[i] == isNull {
 			ids[i] = t.insertNull(s, i)
 			continue
 		}

@@ -100,3 +100,36 @@ func numberWithMap(model map[string]int32, keys []*vector.Vector, rows int, inse
 	}
 	return numbers, added
 }
+
+func TestGroupsNumberKeysLikeAMap(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		chosen := make([]types.Type, 1+random.IntN(3))
+		for i := range chosen {
+			chosen[i] = keyTypes[random.IntN(len(keyTypes))]
+		}
+		groups, model := NewGroups(chosen), map[string]int32{}
+		groups.Reset(compactFrom)
+		var scratch Scratch
+		for round := range 12 {
+			rows, insert := 1+random.IntN(200), round%3 != 2
+			keys := make([]*vector.Vector, len(chosen))
+			for i, keyType := range chosen {
+				keys[i] = randomKeys(random, keyType, rows, 4<<(round%8), 1<<(random.IntN(30)/29*55))
+			}
+			if round == 6 {
+				groups.Expect(&scratch, 5000, 1, 0)
+			}
+			want, _ := numberWithMap(model, keys, rows, insert, true)
+			var got []int32
+			if insert {
+				got = groups.Insert(&scratch, keys, rows)
+			} else {
+				got = groups.Find(&scratch, keys, vector.First(rows))
+			}
+			if !slices.Equal(got, want) || groups.Len() != len(model) {
+				t.Fatalf("seed %d, round %d, types %v: got %v, want %v", seed, round, chosen, got, want)
+			}
+		}
+	}
+}

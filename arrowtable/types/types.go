@@ -158,6 +158,9 @@ func FieldIndex(fields []Field, name string) int {
 
 // Equal reports whether two types are the same, field names included.
 func (t Type) Equal(other Type) bool {
+	if t.fields == other.fields {
+		return t == other
+	}
 	return t.matches(other, func(a, b Field) bool { return a.Name == b.Name && a.Type.Equal(b.Type) })
 }
 

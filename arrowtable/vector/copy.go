@@ -17,11 +17,27 @@ func (v *Vector) Append(src *Vector, rows Selection) {
 	v.copyRows(at, src, rows)
 	switch v.layout {
 	case types.LayoutView:
-		v.adoptLong(Values[View](v)[at:], src.stored())
+		v.adoptLong(Values[View](v)[at:], src.stored(), src.stored().n*2 <= rows.Len)
 	case types.LayoutList:
 		for i := at; i < v.n; i++ {
 			v.adoptElements(i, src.stored())
 		}
+	}
+}
+
+// Absorb is [Vector.Append] for all rows of a flat vector that will not be used again, whose strings need no copying.
+func (v *Vector) Absorb(src *Vector) {
+	if v.layout != types.LayoutView || len(src.bodies) == 0 {
+		v.Append(src, First(src.n))
+		return
+	}
+	at, firstBody := v.n, uint64(len(v.bodies))
+	v.Resize(at + src.n)
+	v.copyShallow(at, src, First(src.n))
+	v.bodies = append(v.bodies, src.bodies...)
+	views := Values[View](v)[at:]
+	for i := range views {
+		views[i].Tail += firstBody & -uint64(BoolToInt(!views[i].IsInline()))
 	}
 }
 
@@ -61,8 +77,8 @@ func (v *Vector) AppendRow(src *Vector, row int) {
 // AppendNulls adds n NULL rows.
 func (v *Vector) AppendNulls(n int) {
 	v.Resize(v.n + n)
-	for i := v.n - n; i < v.n; i++ {
-		v.SetNull(i)
+	if n > 0 {
+		v.clearValidity(v.n-n, v.n)
 	}
 }
 
@@ -99,8 +115,7 @@ func (v *Vector) Set(i int, src *Vector, row int) {
 	}
 }
 
-// Scatter copies row i of src, a flat or constant vector, to row rows[i] of v, for each i. Those rows
-// of v must be valid so far.
+// Scatter copies row i of src, a flat or constant vector, to row rows[i] of v, for each i.
 func (v *Vector) Scatter(rows []int32, src *Vector) {
 	switch {
 	case v.layout > types.LayoutView || v.layout == types.LayoutView && len(src.bodies) > 0:
@@ -118,6 +133,11 @@ func (v *Vector) Scatter(rows []int32, src *Vector) {
 		scatter(Values[uint64](v), rows, Values[uint64](src), src.mask)
 	default:
 		scatter(Values[View](v), rows, Values[View](src), src.mask)
+	}
+	if v.valid != nil {
+		for _, row := range rows {
+			v.valid[row>>6] |= 1 << (row & 63)
+		}
 	}
 	if src.MayHaveNulls() {
 		for i, row := range rows {

@@ -37,6 +37,15 @@ func (v *Vector) SetValid(i int) {
 // SetAllNull makes every row NULL.
 func (v *Vector) SetAllNull() { clear(v.WritableValidity()) }
 
+// clearValidity makes the rows in [start, end) NULL.
+func (v *Vector) clearValidity(start, end int) {
+	for valid := v.WritableValidity(); start < end; {
+		n := min(64-start&63, end-start)
+		valid[start>>6] &^= allValid >> (64 - n) << (start & 63)
+		start += n
+	}
+}
+
 // WritableValidity returns the bitmap of a vector that uses its own memory, making one if it has none.
 func (v *Vector) WritableValidity() []uint64 {
 	if v.valid == nil {

@@ -6,7 +6,14 @@ import "lakescript/arrowtable/types"
 // Literals, variables and the registers of one-row programs are scalars. Change one only with
 // [Vector.Assign], [Vector.AssignText], [Vector.SetNull] or through its [Slot].
 func NewScalar(t types.Type) *Vector {
-	v := New(t, 1)
+	// One allocation holds all three parts, since binding a statement makes many scalars.
+	block := &struct {
+		Vector
+		words [3]uint64
+	}{}
+	v := &block.Vector
+	v.own.data, v.own.valid = block.words[:2:2], block.words[2:]
+	v.init(t, 1)
 	v.SetNull(0)
 	v.MakeConstant()
 	return v

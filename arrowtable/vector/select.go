@@ -166,6 +166,10 @@ func (v *Vector) copyRows(at int, src *Vector, rows Selection) {
 		v.copyShallow(at, src, rows)
 		return
 	}
+	if src.form == Constant && rows.Len > 1 {
+		v.fill(at, rows.Len, src)
+		return
+	}
 	var codes [stepRows]int32
 	for done := 0; done < rows.Len; done += stepRows {
 		n := min(stepRows, rows.Len-done)
@@ -173,6 +177,17 @@ func (v *Vector) copyRows(at int, src *Vector, rows Selection) {
 			unpackTo(codes[:n], src, 0, rows.Part(done, n))
 		}
 		v.copyShallow(at+done, src.stored(), Pick(codes[:n]))
+	}
+}
+
+// fill repeats a constant by doubling what it has written.
+func (v *Vector) fill(at, n int, src *Vector) {
+	if src.IsNull(0) {
+		v.clearValidity(at, at+n)
+	}
+	bytes := v.Bytes()[at*int(v.width):][:n*int(v.width)]
+	for done := copy(bytes, src.Bytes()); done < len(bytes); {
+		done += copy(bytes[done:], bytes[:done])
 	}
 }
 

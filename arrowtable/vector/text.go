@@ -114,8 +114,22 @@ func (v *Vector) resetBodies() {
 }
 
 // adoptLong replaces the long views among some of v's own, which came from src, with copies.
-func (v *Vector) adoptLong(views []View, src *Vector) {
+// If they repeat, equal views mostly come to share one copy.
+func (v *Vector) adoptLong(views []View, src *Vector, repeat bool) {
 	if len(src.bodies) == 0 {
+		return
+	}
+	if repeat {
+		var copies [256]struct{ theirs, mine View }
+		for i, view := range views {
+			if !view.IsInline() {
+				known := &copies[view.Tail*0x9E3779B97F4A7C15>>56]
+				if known.theirs != view {
+					known.theirs, known.mine = view, v.storeLong(src.TextOf(&views[i]))
+				}
+				views[i] = known.mine
+			}
+		}
 		return
 	}
 	for i := range views {

@@ -75,12 +75,17 @@ type Chunk struct {
 
 // New returns a flat vector of n rows, all valid and zero.
 func New(t types.Type, n int) *Vector {
-	v := &Vector{Type: t, layout: t.Layout()}
+	v := &Vector{}
+	v.init(t, n)
+	return v
+}
+
+func (v *Vector) init(t types.Type, n int) {
+	v.Type, v.layout = t, t.Layout()
 	for _, field := range t.Fields() {
 		v.own.children = append(v.own.children, New(field.Type, 0))
 	}
 	v.Reset(n)
-	return v
 }
 
 // ForFields returns an empty vector for each field.

@@ -64,15 +64,56 @@ type choice struct {
 }
 
 func (c *Compiler) choice(e *plan.Expr, batch *Batch) node {
+	otherwise := e.Args[len(e.Args)-1]
+	if len(e.Args) == 3 && otherwise.IsLeaf() && e.Type.Layout() < types.LayoutView {
+		taken := NewSubset(batch)
+		return &override{
+			batch: batch, condition: c.CompileFilter(e.Args[0], batch), taken: taken,
+			then: c.Compile(e.Args[1], &taken.Batch), otherwise: c.Compile(otherwise, batch), out: vector.New(e.Type, 0),
+		}
+	}
 	var conditions, results []*plan.Expr
 	for i := 0; i+1 < len(e.Args); i += 2 {
 		conditions, results = append(conditions, e.Args[i]), append(results, e.Args[i+1])
 	}
 	n := &choice{batch: batch, router: c.CompileRouter(append(conditions, nil), batch), out: vector.New(e.Type, 0)}
-	for i, result := range append(results, e.Args[len(e.Args)-1]) {
+	for i, result := range append(results, otherwise) {
 		n.results = append(n.results, c.Compile(result, n.router.Branch(i)))
 	}
 	return n
+}
+
+// override is a CASE with one WHEN whose ELSE costs nothing, so that all rows can start with it.
+type override struct {
+	batch           *Batch
+	condition       *Filter
+	taken           *Subset
+	then, otherwise *Expr
+	out             *vector.Vector
+	rows            []int32
+}
+
+func (n *override) eval() (*vector.Vector, error) {
+	rows, err := n.condition.Select()
+	if err != nil {
+		return nil, err
+	}
+	if rows.Len == 0 {
+		return n.otherwise.Eval()
+	}
+	n.taken.Choose(rows)
+	values, err := n.then.EvalFlat()
+	if err != nil || rows.Len == n.batch.Rows {
+		return values, err
+	}
+	defaults, err := n.otherwise.Eval()
+	if err != nil {
+		return nil, err
+	}
+	n.out.Reset(0)
+	n.out.Append(defaults, vector.First(n.batch.Rows))
+	n.out.Scatter(rows.List(&n.rows), values)
+	return n.out, nil
 }
 
 func (n *choice) eval() (result *vector.Vector, err error) {
@@ -187,9 +228,6 @@ func (n *coalesce) eval() (*vector.Vector, error) {
 	for i := 0; i < len(n.rest) && len(open) > 0; i++ {
 		if values, err = n.rest[i].eval(open, rows); err != nil {
 			return nil, err
-		}
-		for _, row := range open {
-			n.out.SetValid(int(row))
 		}
 		n.out.Scatter(open, values)
 		kept := 0

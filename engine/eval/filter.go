@@ -17,6 +17,7 @@ type filterTerm struct {
 	rows      *Subset // nil for the first term, which sees the batch itself
 	condition *Expr
 	passed    Marks
+	codes     Marks // the entries that are true, if the condition gives a dictionary
 	composed  []int32
 }
 
@@ -42,18 +43,23 @@ func (f *Filter) Select() (vector.Selection, error) {
 		if term.rows != nil {
 			term.rows.Choose(rows)
 		}
-		truth, err := term.condition.EvalFlat()
+		truth, err := term.condition.Eval()
 		if err != nil {
 			return rows, err
 		}
 		if rows.Len == 1 || truth.IsConstant() {
-			if truth.IsNull(0) || !vector.At[bool](truth, 0) {
+			if truth, at := truth.Locate(0); truth.IsNull(at) || !vector.At[bool](truth, at) {
 				return vector.First(0), nil
 			}
 			continue
 		}
-		term.passed.All(rows.Len)
-		term.passed.KeepTrue(truth)
+		if term.passed.All(rows.Len); truth.Form() == vector.Dictionary {
+			term.codes.All(truth.Entries().Len())
+			term.codes.KeepTrue(truth.Entries())
+			simd.KeepMembers(term.passed.Bits, vector.Values[uint32](truth), 0, term.codes.Bits)
+		} else {
+			term.passed.KeepTrue(truth)
+		}
 		rows = rows.Compose(term.passed.Selection(0), &term.composed)
 	}
 	return rows, nil

@@ -19,8 +19,15 @@ type aggregate struct {
 }
 
 func (p *program) newAggregate(node *plan.Aggregate) operator {
+	if rollup := p.newRollup(node); rollup != nil {
+		return rollup
+	}
+	return p.aggregateOver(node, p.build(node.Input))
+}
+
+func (p *program) aggregateOver(node *plan.Aggregate, input operator) *aggregate {
 	a := &aggregate{node: node}
-	a.feed.program, a.feed.input = p, p.build(node.Input)
+	a.feed.program, a.feed.input = p, input
 	a.feed.serial = slices.ContainsFunc(node.Calls, func(call *plan.AggregateCall) bool { return call.Func.Ordered })
 	a.feed.newSink = func(batch *eval.Batch) *aggregator { return p.newAggregator(node, batch) }
 	return a
@@ -145,12 +152,17 @@ func (a *aggregate) open() (size extent, err error) {
 	if err = a.merge(); err != nil {
 		return size, err
 	}
+	return a.ready(), nil
+}
+
+// ready ends an open.
+func (a *aggregate) ready() (size extent) {
 	for _, worker := range a.feed.sinks {
 		size.rows += worker.groups.count
 	}
 	size.parts = len(a.feed.sinks)
 	a.claims.reset(size.parts)
-	return size, nil
+	return size
 }
 
 // finishDistinct gives each distinct row of a call to the accumulator of the first worker that saw it.
@@ -161,8 +173,8 @@ func (a *aggregate) finishDistinct(index int) error {
 	}
 	return parallel.Do(len(workers), func(w int) error {
 		call := workers[w].calls[index]
-		return call.distinct.eachBatch(env, func(values []*vector.Vector, rows int) error {
-			return call.Update(values[keys:], workers[w].groups.add(values[:keys], rows), rows)
+		return call.distinct.eachBatch(env, func(values []*vector.Vector, rows vector.Selection) error {
+			return call.Update(values[keys:], workers[w].groups.add(values[:keys], rows.Len), rows.Len)
 		})
 	})
 }

@@ -13,7 +13,7 @@ import (
 
 // grouping numbers the distinct values of some keys and keeps them. Without keys it has one group.
 type grouping struct {
-	table   *hash.Table
+	table   *hash.Groups
 	scratch hash.Scratch
 	keys    []*vector.Vector
 	count   int
@@ -35,7 +35,8 @@ func newGrouping(keys []*plan.Expr) *grouping {
 	if len(keys) == 0 {
 		return &grouping{}
 	}
-	return &grouping{table: hash.NewTable(typesOf(keys), true), keys: vectorsFor(keys)}
+	table := hash.NewGroups(typesOf(keys))
+	return &grouping{table: table, keys: table.Keys}
 }
 
 func (g *grouping) reset(rows int) {
@@ -43,7 +44,6 @@ func (g *grouping) reset(rows int) {
 	if g.table != nil {
 		g.count = 0
 		g.table.Reset(rows)
-		resetAll(g.keys)
 	}
 }
 
@@ -53,11 +53,6 @@ func (g *grouping) add(keys []*vector.Vector, rows int) []int32 {
 		return nil
 	}
 	numbers := g.table.Insert(&g.scratch, keys, rows)
-	if added := g.scratch.Added; len(added) == rows {
-		appendAll(g.keys, keys, vector.First(rows))
-	} else if len(added) > 0 {
-		appendAll(g.keys, keys, vector.Pick(added))
-	}
 	g.lately += (float64(g.table.Len()-g.count)/float64(rows) - g.lately) / 4
 	g.count, g.seen = g.table.Len(), g.seen+rows
 	return numbers
@@ -82,10 +77,7 @@ func (g *grouping) forecast(progress float64, source *storedColumn) bool {
 	}
 	g.planned = int(min(max(1.1*expected, 2*count), 1.1*count/progress, mostGrowth*count)) + vector.BatchRows
 	low, high := source.bounds()
-	g.table.Expect(g.planned, low, high)
-	for _, key := range g.keys {
-		key.Reserve(g.planned + vector.BatchRows)
-	}
+	g.table.Expect(&g.scratch, g.planned+vector.BatchRows, low, high)
 	return true
 }
 
@@ -100,7 +92,7 @@ func (g *grouping) remaining(marks *eval.Marks, first, n int) vector.Selection {
 }
 
 // eachBatch visits the keys of the remaining groups.
-func (g *grouping) eachBatch(env *fn.Env, visit func(keys []*vector.Vector, rows int) error) error {
+func (g *grouping) eachBatch(env *fn.Env, visit func(keys []*vector.Vector, groups vector.Selection) error) error {
 	var marks eval.Marks
 	var composed []int32
 	views := make([]*vector.Vector, len(g.keys))
@@ -116,7 +108,7 @@ func (g *grouping) eachBatch(env *fn.Env, visit func(keys []*vector.Vector, rows
 		for i, key := range g.keys {
 			views[i].Gather(key, rows)
 		}
-		if err := visit(views, rows.Len); err != nil {
+		if err := visit(views, rows); err != nil {
 			return err
 		}
 		if err := env.Check(); err != nil {
@@ -163,7 +155,7 @@ func (g *grouping) lookUpIn(earlier []*grouping, groups vector.Selection) (all [
 		found := repeats{worker: w}
 		for start := 0; start < groups.Len; start += vector.BatchRows {
 			batch := groups.Part(start, min(vector.BatchRows, groups.Len-start))
-			for i, number := range other.table.FindRows(&scratch, g.keys, batch) {
+			for i, number := range other.table.Find(&scratch, g.keys, batch) {
 				if mine := int32(batch.Row(i)); number >= 0 {
 					found.mine, found.theirs = append(found.mine, mine), append(found.theirs, number)
 					g.repeated[mine/64] |= 1 << (mine & 63)

@@ -95,8 +95,8 @@ func (s *sorting) open() (extent, error) {
 	return s.ready()
 }
 
-// maxLeaders is the limit from which buffers of twice that size on every worker save nothing.
-const maxLeaders = 1 << 22
+// maxLeaders is the limit from which pruning on every worker costs more than sorting once.
+const maxLeaders = 1 << 17
 
 // leaders is one worker's candidates for the first rows of a sort. After the layout's columns comes
 // the part that each row is from.

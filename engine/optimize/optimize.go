@@ -22,6 +22,9 @@ type optimizer struct {
 // Node optimises a plan in place and returns its new root, which has the same columns. A write stays the root.
 func Node(env *fn.Env, root plan.Node) plan.Node {
 	o := &optimizer{env: env}
+	if project, ok := root.(*plan.Project); ok && isOneRow(project.Input) && !slices.ContainsFunc(project.Values, (*plan.Expr).HasSubquery) {
+		return &plan.Values{Output: project.Output, Rows: [][]*plan.Expr{project.Values}}
+	}
 	columns := root.Columns()
 	root = o.inlineShared(root)
 	plan.Walk(root, o.prepare)
@@ -33,6 +36,12 @@ func Node(env *fn.Env, root plan.Node) plan.Node {
 		return o.finish(o.push(root, nil), columns)
 	}
 	return o.finish(root, columns)
+}
+
+// isOneRow recognises the input of a SELECT without FROM, which no pass could improve.
+func isOneRow(node plan.Node) bool {
+	values, ok := node.(*plan.Values)
+	return ok && len(values.Rows) == 1 && len(values.Output) == 0
 }
 
 func (o *optimizer) finish(root plan.Node, columns []*plan.Column) plan.Node {

@@ -214,10 +214,12 @@ func (e *Expr) Equal(other *Expr) bool { return e.equal(other, nil) }
 // equal takes the lambda parameters of other that stand for those of e.
 func (e *Expr) equal(other *Expr, same map[*Column]*Column) bool {
 	switch {
-	case e.Op != other.Op || !e.Type.Equal(other.Type) || len(e.Params) != len(other.Params):
+	case e.Op != other.Op || len(e.Args) != len(other.Args) || len(e.Params) != len(other.Params):
 		return false
 	case e.Op == OpColumn:
 		return e.Column == other.Column || same[other.Column] == e.Column
+	case !e.Type.Equal(other.Type):
+		return false
 	case e.Op == OpLiteral:
 		return sameLiteral(e.Value, other.Value)
 	case e.Name != other.Name || e.Variant != other.Variant || e.Value != other.Value || e.Query != other.Query:

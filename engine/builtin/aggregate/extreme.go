@@ -61,6 +61,7 @@ type extremes[T number] struct {
 	states[extremeCell[T]]
 	sieve
 	greatest bool
+	ends     [2]T
 }
 
 // isNaN compiles to nothing for integers.
@@ -82,6 +83,10 @@ func (e *extremes[T]) Update(args []*vector.Vector, groups []int32, rows int) er
 		best := cells[0].best
 		if !cells[0].seen {
 			best = values[0]
+		}
+		if args[0].Layout().IsInteger() && args[0].Len() == rows {
+			low, high := args[0].Bounds(0)
+			values = append(e.ends[:0], T(low), T(high))
 		}
 		for _, x := range values {
 			if beats(x, best, greatest) {

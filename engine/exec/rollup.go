@@ -1,0 +1,98 @@
+package exec
+
+import (
+	"slices"
+
+	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/plan"
+)
+
+// rollup computes grouping sets by grouping the rows once, by all keys, and then merging those groups
+// into the groups of each set. Each set is one part.
+type rollup struct {
+	*aggregate // holds the sets in place of its workers
+	finest     *aggregate
+	sets       []*groupingSet
+}
+
+type groupingSet struct {
+	*aggregator
+	finer eval.Batch
+	slots []*eval.Slot
+	from  []int32
+}
+
+// newRollup returns nil unless the node aggregates an [plan.Expand] with calls whose states can be merged.
+func (p *program) newRollup(node *plan.Aggregate) operator {
+	expand, ok := node.Input.(*plan.Expand)
+	if !ok || !p.Optimize || !slices.EqualFunc(node.Keys, expand.Output, func(key *plan.Expr, column *plan.Column) bool { return key.Column == column }) {
+		return nil
+	}
+	finest := &plan.Aggregate{Input: expand.Input, Calls: node.Calls}
+	if plan.AnyExpr(&plan.Aggregate{Input: plan.OneRow(), Calls: node.Calls}, func(e *plan.Expr) bool {
+		return e.IsVolatile() || len(columnsRead(e, expand.Output)) > 0
+	}) || slices.ContainsFunc(node.Calls, func(call *plan.AggregateCall) bool { return call.Distinct || call.Func.Ordered }) {
+		return nil
+	}
+	inputs := expand.Input.Columns()
+	for _, value := range slices.Concat(expand.Sets...) {
+		for _, at := range columnsRead(value, inputs) {
+			if !slices.Contains(finest.KeyColumns, inputs[at]) {
+				finest.KeyColumns = append(finest.KeyColumns, inputs[at])
+			}
+		}
+	}
+	if finest.Keys = plan.Refs(finest.KeyColumns); len(finest.Keys) == 0 {
+		return nil
+	}
+	r := &rollup{aggregate: &aggregate{node: node}, finest: p.aggregateOver(finest, p.build(expand.Input))}
+	r.feed.program = p
+	for _, keys := range expand.Sets {
+		set := &groupingSet{aggregator: &aggregator{groups: newGrouping(keys)}}
+		set.slots = set.finer.DefineAll(finest.KeyColumns)
+		set.keys = p.compiler.CompileList(keys, &set.finer)
+		for _, call := range node.Calls {
+			set.calls = append(set.calls, &aggregation{Accumulator: call.Func.NewAccumulator(p.Env)})
+		}
+		r.sets, r.feed.sinks = append(r.sets, set), append(r.feed.sinks, set.aggregator)
+	}
+	return r
+}
+
+func (r *rollup) open() (extent, error) {
+	size, err := r.finest.open()
+	if err != nil {
+		return size, err
+	}
+	err = parallel.For(len(r.sets), func(i int) error {
+		r.sets[i].begin(size)
+		for _, worker := range r.finest.feed.sinks {
+			if err := worker.groups.eachBatch(r.feed.program.Env, func(keys []*vector.Vector, groups vector.Selection) error {
+				return r.sets[i].absorb(worker, keys, groups)
+			}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return r.ready(), err
+}
+
+func (s *groupingSet) absorb(finest *aggregator, values []*vector.Vector, groups vector.Selection) error {
+	s.finer.Begin(groups.Len)
+	setAll(s.slots, values)
+	keys, err := s.keys.Eval()
+	if err != nil {
+		return err
+	}
+	from, into := groups.List(&s.from), s.groups.add(keys, groups.Len)
+	for c, call := range s.calls {
+		call.Grow(s.groups.count)
+		if err := call.Merge(finest.calls[c].Accumulator, from, into); err != nil {
+			return err
+		}
+	}
+	return nil
+}
