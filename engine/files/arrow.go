@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/arrio"
 	"github.com/apache/arrow/go/v17/arrow/ipc"
 	"github.com/apache/arrow/go/v17/arrow/memory"
@@ -37,7 +38,7 @@ type charged struct {
 func (c charged) Allocate(size int) []byte { return c.Reallocate(size, nil) }
 
 func (c charged) Reallocate(size int, old []byte) []byte {
-	if size/bestCompression > c.fileSize {
+	if size < 0 || size/bestCompression > c.fileSize {
 		panic("a buffer is larger than the file can hold")
 	}
 	vector.Charge(size)
@@ -93,8 +94,14 @@ func openArrow(file input.File) (records arrowReader, fields []types.Field, err 
 	return records, fields, err
 }
 
-// fitsItsBuffers is false if an array claims more values than it has bits for.
+// fitsItsBuffers is false if an array claims more values than it has bits or elements for.
 func fitsItsBuffers(data arrow.ArrayData) bool {
+	if list, ok := array.MakeFromData(data).(array.ListLike); ok && list.Len() > 0 {
+		start, _ := list.ValueOffsets(0)
+		if _, end := list.ValueOffsets(list.Len() - 1); start < 0 || end > int64(list.ListValues().Len()) {
+			return false
+		}
+	}
 	bits := 0
 	for _, buffer := range data.Buffers() {
 		if buffer != nil {
