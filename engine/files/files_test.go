@@ -106,6 +106,16 @@ func TestEncodingsAndCompression(t *testing.T) {
 	expect(t, write(t, "old.csv", []byte("id,city\n1,K\xf6ln\n")), want, Option{Name: "encoding", Value: "windows-1252"})
 }
 
+// TestJSONTypesComeFromAllLines has more lines than the sample from which the types are guessed.
+func TestJSONTypesComeFromAllLines(t *testing.T) {
+	const n = 40000
+	first := strings.Repeat(`{"a": 1}`+"\n", n)
+	expect(t, write(t, "same.jsonl", []byte(first+`{"A": 2}`)), strings.Repeat("1;", n)+"2;")
+	expect(t, write(t, "wider.jsonl", []byte(first+`{"a": 0.5}`)), strings.Repeat("1.0;", n)+"0.5;")
+	expect(t, write(t, "more.jsonl", []byte(first+`{"b": true}`)), strings.Repeat("1|NULL;", n)+"NULL|true;")
+	expect(t, write(t, "cut.jsonl", []byte(first+`{"a":`)), "line 40001: it is not JSON")
+}
+
 type order struct {
 	ID     int64    `parquet:"id"`
 	Status *string  `parquet:"status,optional,dict"`

@@ -3,6 +3,7 @@ package cells
 import (
 	"encoding/binary"
 	"math/bits"
+	"strconv"
 	"unsafe"
 
 	"lakescript/arrowtable/vector"
@@ -85,12 +86,34 @@ func quickDoubles(c *Converter, column *Column, from, to int) int {
 	out, text, spans, stride := vector.Values[float64](c.Values)[:to], cursorOf(column), column.Spans, column.Stride
 	for row := from; row < len(out); row++ {
 		unscaled, scale, minus, ok := text.shortNumber(spans[row*stride])
-		if !ok {
+		if ok {
+			out[row] = float64(int64(unscaled)) / float64(withSign(powersOfTen[scale&15], minus))
+		} else if out[row], ok = longDouble(column, spans[row*stride]); !ok {
 			return row
 		}
-		out[row] = float64(int64(unscaled)) / float64(withSign(powersOfTen[scale&15], minus))
 	}
 	return to
+}
+
+// longDouble reads a double that was written in full: up to 7 digits, a point, and 9 or more digits, 17 in all.
+func longDouble(column *Column, span Span) (float64, bool) {
+	text := cursorOf(column)
+	start, n, minus := text.signed(span)
+	first := text.word(start)
+	whole := uint32(bits.TrailingZeros64(nonDigits(first^zeros))) / 8
+	last := n - whole - 9 // the digits after the first 8 of the fraction
+	if whole-1 >= 7 || last-1 >= 8 || n > doubleDigits+1 || byte(first>>(8*whole)) != '.' || byte(first) == '0' && whole > 1 {
+		return 0, false
+	}
+	high, low := text.digits(start+whole+1, 8), text.digits(start+whole+9, last)
+	if nonDigits(high)|nonDigits(low) != 0 {
+		return 0, false
+	}
+	if unscaled := (number(text.digits(start, whole))*1e8+number(high))*powersOfTen[last] + number(low); unscaled < 1<<53 {
+		return float64(int64(unscaled)) / float64(withSign(1e8*powersOfTen[last], minus)), true
+	}
+	x, err := strconv.ParseFloat(vector.AsText(column.Text[span.Start:span.End]), 64)
+	return x, err == nil
 }
 
 func quickDecimals(c *Converter, column *Column, from, to int) int {

@@ -54,7 +54,7 @@ func (c *config) newWriter(field types.Field, found *misfit) (*writer, error) {
 	return w, nil
 }
 
-func (c *config) convert(b block, fields []types.Field) ([]*arrowtable.RowGroup, error) {
+func (c *config) convert(b block, fields []types.Field, see func(record)) ([]*arrowtable.RowGroup, error) {
 	var found misfit
 	root, err := c.newWriter(types.Field{Type: types.Struct(fields...)}, &found)
 	if err != nil {
@@ -67,7 +67,7 @@ func (c *config) convert(b block, fields []types.Field) ([]*arrowtable.RowGroup,
 	}
 	corrupt := slices.IndexFunc(fields, func(f types.Field) bool { return f.Name == c.corrupt && f.Type.Kind == types.KindString })
 	err = c.each(b, func(r record) error {
-		if rows.Len() == vector.BatchRows {
+		if see(r); rows.Len() == vector.BatchRows {
 			flush()
 		}
 		row := rows.Len()

@@ -48,7 +48,9 @@ func (n *names) find(name []byte) int {
 			n.indexes[string(name)] = i
 		}
 	}
-	n.next = (i + 1) % len(n.list)
+	if n.next = i + 1; n.next == len(n.list) {
+		n.next = 0
+	}
 	return i
 }
 

@@ -1,6 +1,6 @@
 // Package json loads JSON Lines, and documents that are an object or an array of objects, with Spark's types.
 //
-// Blocks of lines are parsed side by side: once for their types, unless a schema was given, and once for their values.
+// Blocks of lines are parsed side by side, with the types of the first lines. Only if others turn up are they parsed again.
 package json
 
 import (
@@ -21,7 +21,10 @@ import (
 	"lakescript/engine/sqlerr"
 )
 
-const blockBytes = 8 << 20
+const (
+	blockBytes  = 8 << 20
+	sampleBytes = 256 << 10
+)
 
 // config is the options of a read.
 type config struct {
@@ -52,17 +55,46 @@ func Load(request input.Request) (loaded input.Loaded, err error) {
 	if err != nil {
 		return loaded, err
 	}
-	if loaded.Fields = c.Schema; c.Schema == nil {
-		if loaded.Fields, err = c.inferFields(blocks); err != nil {
+	fields := c.Schema
+	if fields == nil {
+		if loaded, ok := c.loadByGuess(blocks); ok {
+			return loaded, nil
+		}
+		if fields, err = c.inferFields(blocks); err != nil {
 			return loaded, err
 		}
 	}
+	return c.convertAll(blocks, fields, func(int, record) {})
+}
+
+// loadByGuess reports whether the types of the first lines are those of all. It leaves errors to the careful way.
+func (c *config) loadByGuess(blocks []block) (_ input.Loaded, ok bool) {
+	if len(blocks) == 0 || blocks[0].isDocument || len(blocks[0].data) <= sampleBytes {
+		return input.Loaded{}, false
+	}
+	sample := blocks[0]
+	sample.data = sample.data[:sampleBytes+lineLength(sample.data[sampleBytes:])]
+	guess, err := c.inferFields([]block{sample})
+	if err != nil {
+		return input.Loaded{}, false
+	}
+	shapes := make([]shape, len(blocks))
+	loaded, err := c.convertAll(blocks, guess, func(i int, r record) { c.observe(&shapes[i], r) })
+	if err != nil {
+		return loaded, false
+	}
+	fields, err := c.fieldsOf(shapes)
+	return loaded, err == nil && types.Struct(fields...).Equal(types.Struct(guess...))
+}
+
+// convertAll also shows each record, and the index of its block, to a function.
+func (c *config) convertAll(blocks []block, fields []types.Field, see func(int, record)) (input.Loaded, error) {
 	groups := make([][]*arrowtable.RowGroup, len(blocks))
-	err = parallel.For(len(blocks), func(i int) (err error) {
-		groups[i], err = c.convert(blocks[i], loaded.Fields)
+	err := parallel.For(len(blocks), func(i int) (err error) {
+		groups[i], err = c.convert(blocks[i], fields, func(r record) { see(i, r) })
 		return err
 	})
-	loaded.Groups = make([][]*arrowtable.RowGroup, len(c.Files))
+	loaded := input.Loaded{Fields: fields, Groups: make([][]*arrowtable.RowGroup, len(c.Files))}
 	for i, b := range blocks {
 		loaded.Groups[b.file] = append(loaded.Groups[b.file], groups[i]...)
 	}
@@ -196,17 +228,25 @@ func (c *config) inferFields(blocks []block) ([]types.Field, error) {
 	shapes := make([]shape, len(blocks))
 	err := parallel.For(len(blocks), func(i int) error {
 		return c.each(blocks[i], func(r record) error {
-			if r.value == nil {
-				shapes[i].member([]byte(c.corrupt)).seen |= seenString
-			} else {
-				shapes[i].observe(r.value)
-			}
+			c.observe(&shapes[i], r)
 			return nil
 		})
 	})
 	if err != nil {
 		return nil, err
 	}
+	return c.fieldsOf(shapes)
+}
+
+func (c *config) observe(s *shape, r record) {
+	if r.value == nil {
+		s.member([]byte(c.corrupt)).seen |= seenString
+	} else {
+		s.observe(r.value)
+	}
+}
+
+func (c *config) fieldsOf(shapes []shape) ([]types.Field, error) {
 	var all shape
 	for i := range shapes {
 		all.merge(&shapes[i])
