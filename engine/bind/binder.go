@@ -52,6 +52,7 @@ type Binder struct {
 	inMacro  bool        // the syntax is a built-in's definition, so at stays on the call
 	inlining *inlining   // the view or SQL function whose definition is being bound, or nil
 	defining *defining   // the view or SQL function that is being created, or nil
+	probe    *probe      // set only by [Binder.Probe]
 
 	declared map[*plan.Column]types.Type // of the columns that are CHAR or VARCHAR where they are stored
 

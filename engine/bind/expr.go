@@ -12,6 +12,9 @@ import (
 
 // expr binds an expression.
 func (b *Binder) expr(e syntax.Expr, s *scope) *plan.Expr {
+	if b.probe != nil {
+		b.probe.pass(e, s)
+	}
 	outer := b.enter(e.Span())
 	bound := b.dispatch(e, s)
 	b.at = outer

@@ -15,6 +15,9 @@ func (b *Binder) from(item syntax.Relation, s *scope) *relation {
 	if item == nil {
 		return &relation{node: plan.OneRow()}
 	}
+	if b.probe != nil {
+		b.probe.pass(item, s)
+	}
 	outer := b.enter(item.Span())
 	result := b.fromItem(item, s)
 	b.at = outer

@@ -16,6 +16,9 @@ func (b *Binder) selectBlock(e *syntax.Select, query *syntax.Query, outer *scope
 	q := newBlock(b.from(e.From, outer))
 	q.namedWindows, q.explicit = e.Windows, e.GroupBy != nil || e.Having != nil
 	s := q.scope(outer)
+	if b.probe != nil {
+		b.probe.pass(query, s)
+	}
 	if e.Where != nil {
 		q.filter(b.condition(e.Where, s.in(inWhere), sqlerr.FilterNotBoolean))
 	}

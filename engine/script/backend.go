@@ -3,6 +3,7 @@ package script
 import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/bind"
 	"lakescript/engine/catalog"
 	"lakescript/engine/eval"
 	"lakescript/engine/exec"
@@ -16,6 +17,7 @@ import (
 type backend interface {
 	// expression compiles an expression, converted to a variable's type unless that is nil.
 	expression(b *binding, expr syntax.Expr, to *types.Type) (*eval.Scalar, error)
+	binder(b *binding) *bind.Binder
 	name(b *binding, name syntax.Name) ([]string, error)
 	query(b *binding, query *syntax.Query) (queryPlan, []types.Field, error)
 	write(b *binding, statement syntax.Statement) (writePlan, error)

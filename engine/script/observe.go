@@ -6,7 +6,9 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/bind"
 	"lakescript/engine/catalog"
+	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
@@ -119,6 +121,11 @@ func (it *Interpreter) Variables() []Variable {
 		variables = append(variables, Variable{v.name, v.declared, v.value})
 	}
 	return variables
+}
+
+// Names returns all that a statement of the next cell could name.
+func (it *Interpreter) Names() (bind.Context, *settings.Settings) {
+	return it.backend.binder(&binding{it: it, scope: it.topScope}).Context, it.settings
 }
 
 // Evaluate computes a query or an expression as the statement at a level would, so it sees what the

@@ -24,6 +24,9 @@ type Node struct {
 // Span returns the text that the node was parsed from.
 func (n Node) Span() sqlerr.Span { return n.At }
 
+// Spanned is any node.
+type Spanned interface{ Span() sqlerr.Span }
+
 // Statement is a query, a write, a definition, a command or a piece of control flow.
 type Statement interface {
 	Span() sqlerr.Span

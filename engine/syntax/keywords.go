@@ -1,11 +1,6 @@
 package syntax
 
-import "strings"
-
-// Keywords returns the words worth offering as completions, in upper case and sorted. None of
-// them is reserved.
-func Keywords() []string { return strings.Fields(keywords) }
-
+// keywords are the words worth offering as completions. None of them is reserved.
 const keywords = `
 ADD AFTER AGGREGATE ALL ALTER ALWAYS ANALYZE AND ANTI ANY ARRAY AS ASC ATOMIC
 BEGIN BETWEEN BIGINT BINARY BOOLEAN BOTH BY

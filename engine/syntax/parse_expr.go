@@ -107,7 +107,9 @@ func (p *parser) exprAfter(keyword string) Expr {
 func (p *parser) expr() Expr {
 	depth := p.descend(nestingCost)
 	e := p.chain("OR", (*parser).conjunction)
-	p.depth = depth
+	if p.depth = depth; p.caret != nil {
+		p.caret.parsed(e)
+	}
 	return e
 }
 
@@ -276,6 +278,7 @@ func (p *parser) postfix(e Expr, start int32) Expr {
 	for depth := p.depth; ; p.descend(1) {
 		switch {
 		case p.accept("."):
+			p.mayComplete(ValueRole)
 			name := p.identifier()
 			e = &Field{p.node(start), e, name}
 		case p.accept("["):
@@ -401,6 +404,7 @@ func (p *parser) nameExpr() Expr {
 	if p.peek(1) == "->" {
 		return p.lambda([]string{p.word()}, start)
 	}
+	p.mayComplete(ValueRole)
 	name := p.name()
 	switch {
 	case p.key == "(":

@@ -13,10 +13,20 @@ func (p *parser) nameAt(n int) bool {
 	return kind == WordToken || kind == QuotedNameToken
 }
 
+// mayComplete tells a caret what the name that starts here would be.
+func (p *parser) mayComplete(role Role) {
+	if p.caret != nil {
+		p.caret.expects(p, role)
+	}
+}
+
 // word parses one bare or quoted name.
 func (p *parser) word() string {
 	if !p.nameAt(0) {
 		p.expected("a name")
+	}
+	if p.mayComplete(TargetRole); p.trial == p.tok.Start+1 {
+		p.trial = 0
 	}
 	text := p.text()
 	if p.tok.Kind == WordToken && utf8.RuneCountInString(text) != len(text) {
@@ -157,8 +167,12 @@ func (p *parser) nameText(name Name) Expr {
 
 // objectName parses the name of a table or another object, where no minus sign can follow.
 func (p *parser) objectName() Name {
+	p.mayComplete(ObjectRole)
 	name := p.name()
 	p.refuseHyphen(name.At.Start)
+	if p.caret != nil && name.At.End < p.caret.Offset {
+		p.caret.Objects = append(p.caret.Objects, name)
+	}
 	return name
 }
 
@@ -213,6 +227,7 @@ func (p *parser) atBareAlias() bool {
 func (p *parser) aliasName() string {
 	if p.accept("AS") || p.atBareAlias() {
 		start := p.tok.Start
+		p.mayComplete(AliasRole)
 		name := p.identifier()
 		p.refuseHyphen(start)
 		return name

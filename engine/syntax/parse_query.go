@@ -61,7 +61,9 @@ func (p *parser) queryAfter(with *With, start int32) *Query {
 		query = p.organization(p.setOperations(p.pipe(query), bodyStart), bodyStart)
 	}
 	p.depth = depth
-	query.With, query.Node = with, p.node(start)
+	if query.With, query.Node = with, p.node(start); p.caret != nil {
+		p.caret.parsed(query)
+	}
 	return query
 }
 

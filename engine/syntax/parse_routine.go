@@ -102,7 +102,9 @@ func (p *parser) param() Param {
 	if p.atAny("NOT", "GENERATED", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES", "CONSTRAINT") {
 		p.invalid(p.here(), "a parameter cannot be generated or have a constraint")
 	}
-	param.Node = p.node(start)
+	if param.Node = p.node(start); p.caret != nil {
+		p.caret.declare(new(param))
+	}
 	return param
 }
 

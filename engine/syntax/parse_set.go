@@ -73,6 +73,9 @@ func (p *parser) setKey() Statement {
 	if failed == nil {
 		return set
 	}
+	if p.caret != nil && p.caret.reached || p.trial != 0 { // the expression is what is being completed
+		panic(failed)
+	}
 	// Going on would hide a missing semicolon, or the end of an unfinished cell.
 	if !strings.Contains(key, ".") && (p.inScript || failed.truncated) {
 		panic(failed)

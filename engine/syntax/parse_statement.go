@@ -36,7 +36,9 @@ func (p *parser) locate(statement Statement, start int32) {
 func (p *parser) statement() Statement {
 	start, outer := p.tok.Start, p.lacking
 	depth := p.descend(nestingCost)
-	p.lacking = nil
+	if p.lacking = nil; p.caret != nil {
+		p.caret.enter(p)
+	}
 	statement := p.scriptStatement()
 	if statement == nil {
 		statement = p.simpleStatement()
@@ -44,7 +46,9 @@ func (p *parser) statement() Statement {
 	if p.locate(statement, start); p.lacking != nil {
 		statement = p.lacking
 	}
-	p.lacking, p.depth = outer, depth
+	if p.lacking, p.depth = outer, depth; p.caret != nil {
+		p.caret.leave(p, statement, start)
+	}
 	return statement
 }
 

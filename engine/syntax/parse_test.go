@@ -123,7 +123,7 @@ func TestScan(t *testing.T) {
 	if !slices.Equal(texts, wantTexts) || !slices.Equal(kinds, wantKinds) {
 		t.Errorf("got %q of kinds %v", texts, kinds)
 	}
-	if !slices.IsSorted(Keywords()) {
+	if !slices.IsSorted(strings.Fields(keywords)) {
 		t.Error("the keywords are not sorted")
 	}
 }

@@ -146,6 +146,8 @@ func (p *parser) delete(with *With) Statement {
 	return statement
 }
 
+const mergeClauseWanted = "a WHEN clause"
+
 func (p *parser) merge(with *With) Statement {
 	keyword := p.here()
 	p.advance()
@@ -157,7 +159,7 @@ func (p *parser) merge(with *With) Statement {
 	p.expect("ON")
 	merge.On = p.expr()
 	if p.atStatementEnd() {
-		panic(&failure{sqlerr.MergeWithoutWhen.New().At(keyword), p.tok.Kind == endToken})
+		panic(&failure{sqlerr.MergeWithoutWhen.New().At(keyword), p.tok.Kind == endToken, mergeClauseWanted})
 	}
 	for more := true; more; more = p.key == "WHEN" {
 		p.mergeClause(merge)

@@ -35,6 +35,9 @@ type parser struct {
 	inScript  bool
 	inForHead bool // DO ends the query
 
+	caret *Caret // set only by [Locate]
+	trial int32  // one past the offset of a keyword being tried, until it is read as a name
+
 	literals slab[Literal]
 	words    slab[string]
 	exprs    slab[Expr]
@@ -44,13 +47,16 @@ type parser struct {
 // failure is the value that a parser panics with.
 type failure struct {
 	err       *sqlerr.Error
-	truncated bool // more text might have avoided it
+	truncated bool   // more text might have avoided it
+	wanted    string // what the parser expected, for a fault of syntax
 }
 
-func newParser(source *sqlerr.Source) *parser {
+func newParser(source *sqlerr.Source) *parser { return newParserFrom(source, 0) }
+
+func newParserFrom(source *sqlerr.Source, offset int) *parser {
 	p := &parser{source: source, upper: upperASCII(source.Text)}
-	p.tokens = make([]Token, 0, len(source.Text)/3+4)
-	for s := (scanner{text: source.Text}); ; {
+	p.tokens = make([]Token, 0, (len(source.Text)-offset)/3+4)
+	for s := (scanner{source.Text, offset}); ; {
 		token := s.next()
 		if token.Kind != CommentToken {
 			p.tokens = append(p.tokens, token)
@@ -305,7 +311,7 @@ func (p *parser) expected(what string) {
 	if p.key == "$" || p.key == "{" {
 		err.Hint("If this is a parameter such as ${name}, it has no value.")
 	}
-	panic(&failure{err.At(at), p.tok.Kind == endToken || p.tok.Kind == UnclosedToken})
+	panic(&failure{err.At(at), p.tok.Kind == endToken || p.tok.Kind == UnclosedToken, what})
 }
 
 func excerpt(text string) string {
