@@ -161,3 +161,13 @@ func (t *Table) ownPage(group *RowGroup, ordinal int, page *Page) *Page {
 	group.Pages[ordinal] = page
 	return page
 }
+
+// MemorySize returns the bytes of the present rows.
+func (t *Table) MemorySize() (bytes int64) {
+	for _, group := range t.Groups() {
+		for _, page := range group.Pages {
+			bytes += int64(page.Values.MemorySize())
+		}
+	}
+	return bytes
+}

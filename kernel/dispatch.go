@@ -93,11 +93,9 @@ func (k *kernel) shellReply(ctx context.Context, r *request) (any, error) {
 	case "history_request":
 		return handle(r, historyRequest{}, k.history.answer)
 	case "complete_request":
-		return handle(r, codeRequest{}, func(content codeRequest) completeReply {
-			return completeReply{outcome: succeeded, Matches: []string{}, CursorStart: content.Cursor, CursorEnd: content.Cursor}
-		})
+		return handle(r, codeRequest{}, func(content codeRequest) completeReply { return k.complete(ctx, content) })
 	case "inspect_request":
-		return inspectReply{outcome: succeeded}, nil
+		return handle(r, codeRequest{}, func(content codeRequest) inspectReply { return k.inspect(ctx, content) })
 	case "comm_info_request":
 		return commInfoReply{outcome: succeeded}, nil
 	case "comm_open": // there are no comm targets, and the protocol wants an unknown one closed

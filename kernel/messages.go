@@ -91,7 +91,7 @@ type streamContent struct {
 	Text string `json:"text"`
 }
 
-// codeRequest is the content of is_complete_request and complete_request.
+// codeRequest is the content of is_complete_request, complete_request and inspect_request.
 type codeRequest struct {
 	Code   string `json:"code"`
 	Cursor int    `json:"cursor_pos"`
@@ -100,21 +100,6 @@ type codeRequest struct {
 type isCompleteReply struct {
 	Status string  `json:"status"`
 	Indent *string `json:"indent,omitempty"`
-}
-
-type completeReply struct {
-	outcome
-	Matches     []string `json:"matches"`
-	CursorStart int      `json:"cursor_start"`
-	CursorEnd   int      `json:"cursor_end"`
-	Metadata    struct{} `json:"metadata"`
-}
-
-type inspectReply struct {
-	outcome
-	Found    bool     `json:"found"`
-	Data     struct{} `json:"data"`
-	Metadata struct{} `json:"metadata"`
 }
 
 type historyRequest struct {

@@ -15,7 +15,9 @@ func (b *Binder) from(item syntax.Relation, s *scope) *relation {
 	if item == nil {
 		return &relation{node: plan.OneRow()}
 	}
-	if b.probe != nil {
+	if b.probe.skips(item) {
+		return b.fromOrNothing(item, s)
+	} else if b.probe != nil {
 		b.probe.pass(item, s)
 	}
 	outer := b.enter(item.Span())

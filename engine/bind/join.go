@@ -28,6 +28,7 @@ func (b *Binder) join(e *syntax.Join, s *scope) *relation {
 
 	both := &relation{node: node, attributes: slices.Concat(left.attributes, right.attributes)}
 	switch {
+	case e.On != nil && b.probe.skips(e.On):
 	case e.On != nil:
 		node.Condition = b.condition(e.On, s.reading(both), sqlerr.JoinNotBoolean)
 	case e.Natural:

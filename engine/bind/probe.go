@@ -73,6 +73,18 @@ func (p *probe) holds(at sqlerr.Span) bool {
 	return at.Source == p.source && at.Start <= p.offset && p.offset < at.End
 }
 
+// skips reports whether there is a probe, and the syntax lies beside its place, so that faults in it do not matter.
+func (p *probe) skips(node syntax.Spanned) bool { return p != nil && !p.holds(node.Span()) }
+
+// fromOrNothing gives an item of FROM that does not bind no columns, which leaves those of the others in reach.
+func (b *Binder) fromOrNothing(item syntax.Relation, s *scope) *relation {
+	result, err := guard(b, item.Span(), func() *relation { return b.fromItem(item, s) })
+	if err != nil {
+		return b.from(nil, s)
+	}
+	return result
+}
+
 // pass notes the scope of some syntax that is about to be bound, and ends the binding at the place itself.
 func (p *probe) pass(node syntax.Spanned, s *scope) {
 	if !p.holds(node.Span()) {

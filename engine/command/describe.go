@@ -158,7 +158,7 @@ func (r Runner) facts(relation *catalog.Relation) [][2]string {
 		facts = append(facts, [2]string{"View Text", relation.View.Query.At.Text()})
 	}
 	if relation.Table != nil {
-		facts = append(facts, [2]string{"Statistics", strconv.FormatInt(sizeOf(relation.Table), 10) + " bytes, " + strconv.FormatInt(relation.Table.RowCount(), 10) + " rows"})
+		facts = append(facts, [2]string{"Statistics", strconv.FormatInt(relation.Table.MemorySize(), 10) + " bytes, " + strconv.FormatInt(relation.Table.RowCount(), 10) + " rows"})
 	}
 	facts = append(facts, [2]string{"Table Properties", propertyList(d.ShownProperties())})
 	return slices.DeleteFunc(facts, func(fact [2]string) bool { return fact[1] == "" })
@@ -190,7 +190,7 @@ func (r Runner) describeDetail(relation *catalog.Relation) (Result, error) {
 		lastModified TIMESTAMP, partitionColumns ARRAY<STRING>, clusteringColumns ARRAY<STRING>, numFiles BIGINT, sizeInBytes BIGINT,
 		properties MAP<STRING, STRING>`)
 	rows.Text(provider(relation)).Null(1).Text(relation.Name.String()).Optional(d.Comment).Null(1).Int(relation.Created, relation.LastAltered())
-	rows.List(d.PartitionedBy).List(clusteringNames(d)).Int(int64(len(relation.Table.Groups())), sizeOf(relation.Table))
+	rows.List(d.PartitionedBy).List(clusteringNames(d)).Int(int64(len(relation.Table.Groups())), relation.Table.MemorySize())
 	return resultOf(rows.Map(d.ShownProperties())), nil
 }
 

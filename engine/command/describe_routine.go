@@ -37,20 +37,11 @@ func (r Runner) describeFunction(describe *syntax.Describe) (Result, error) {
 }
 
 func describeBuiltIn(function *fn.Function, extended bool) Result {
-	var params, examples []string
-	for _, param := range function.Parameters() {
-		switch {
-		case param.Repeated:
-			param.Name += "..."
-		case param.Optional:
-			param.Name = "[" + param.Name + "]"
-		}
-		params = append(params, param.Name)
-	}
+	var examples []string
 	rows := catalog.NewRows("function_desc STRING")
 	labelled(rows, "Function", function.Name)
 	labelled(rows, "Aliases", strings.Join(function.Aliases, ", "))
-	labelled(rows, "Usage", function.Name+"("+strings.Join(params, ", ")+") - "+function.Doc)
+	labelled(rows, "Usage", function.Name+function.ParameterList()+" - "+function.Doc)
 	for _, example := range function.Examples {
 		if extended && example.Fails == nil {
 			examples = append(append(examples, "> SELECT "+example.SQL+";"), strings.Split(example.Want, "\n")...)

@@ -97,11 +97,11 @@ func (r Runner) restore(restore *syntax.Restore) (Result, error) {
 		return Result{}, err
 	}
 	removed := int64(len(table.Groups()))
-	removedSize := sizeOf(table)
+	removedSize := table.MemorySize()
 	r.replace(table, arrowtable.FromGroups(withPresentCounters(old.Schema(), table.Schema()), old.Share(nil)), "RESTORE")
 	rows := catalog.NewRows(`table_size_after_restore BIGINT, num_of_files_after_restore BIGINT, num_removed_files BIGINT,
 		num_restored_files BIGINT, removed_files_size BIGINT, restored_files_size BIGINT`)
-	size, groups := sizeOf(table), int64(len(table.Groups()))
+	size, groups := table.MemorySize(), int64(len(table.Groups()))
 	return resultOf(rows.Int(size, groups, removed, groups, removedSize, size)), nil
 }
 
@@ -116,14 +116,4 @@ func withPresentCounters(old, present *arrowtable.Schema) *arrowtable.Schema {
 		}
 	}
 	return definition.Schema()
-}
-
-// sizeOf returns the memory of a table's present rows.
-func sizeOf(table *arrowtable.Table) (bytes int64) {
-	for _, group := range table.Groups() {
-		for _, page := range group.Pages {
-			bytes += int64(page.Values.MemorySize())
-		}
-	}
-	return bytes
 }

@@ -131,6 +131,21 @@ func (f *Function) Parameters() []Param {
 	return params
 }
 
+// ParameterList spells the parameters for people, in parentheses.
+func (f *Function) ParameterList() string {
+	var params []string
+	for _, param := range f.Parameters() {
+		switch {
+		case param.Repeated:
+			param.Name += "..."
+		case param.Optional:
+			param.Name = "[" + param.Name + "]"
+		}
+		params = append(params, param.Name)
+	}
+	return "(" + strings.Join(params, ", ") + ")"
+}
+
 // Tried returns the overload in the form that gives NULL where it would fail.
 func (o Overload) Tried() Overload {
 	o.Try = true

@@ -423,7 +423,10 @@ func (p *parser) star(qualifier []string, start int32) *Star {
 	star := &Star{Qualifier: qualifier}
 	if p.at("EXCEPT", "(") && !p.queryAt(1) {
 		p.advance()
-		star.Except = parenList(p, p.staticName)
+		star.Except = parenList(p, func() Name {
+			p.mayComplete(ValueRole)
+			return p.staticName()
+		})
 	}
 	star.Node = p.node(start)
 	return star

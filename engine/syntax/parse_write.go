@@ -215,10 +215,10 @@ func (p *parser) mergeInsert(clause *MergeClause) {
 	start := p.tok.Start
 	p.expect("VALUES")
 	values := p.exprsInParens((*parser).exprOrDefault)
-	if len(values) != len(columns) {
+	if len(values) != len(columns) && p.caret == nil {
 		p.reject(p.since(start), "INSERT needs one value for each column that it lists")
 	}
-	for i, column := range columns {
+	for i, column := range columns[:min(len(columns), len(values))] {
 		clause.Set = append(clause.Set, Assignment{column.Node, column, values[i]})
 	}
 }
