@@ -1,6 +1,9 @@
 package engine
 
-import "lakescript/engine/script"
+import (
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/script"
+)
 
 // Observer follows a cell statement by statement.
 type Observer = script.Observer
@@ -16,3 +19,11 @@ func (e *Engine) Observe(observer Observer) (stop func()) { return e.interpreter
 
 // Variables lists the session's variables by name.
 func (e *Engine) Variables() []Variable { return e.interpreter.Variables() }
+
+// Text returns a value that is not NULL as results show it.
+func (e *Engine) Text(v *vector.Vector, row int) string {
+	return string(e.formatter(v.Type)(nil, v, row))
+}
+
+// Interrupt stops the running cell before its next statement.
+func (e *Engine) Interrupt() { e.env.SetInterrupted(true) }

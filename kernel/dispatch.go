@@ -47,11 +47,17 @@ func (k *kernel) answerShell(ctx context.Context, r *request) {
 		if doomed && r.kind == "execute_request" {
 			return aborted, nil
 		}
+		k.sessionInUse.Lock()
+		defer k.sessionInUse.Unlock()
 		return k.shellReply(ctx, r)
 	})
 }
 
 func (k *kernel) answerControl(r *request) {
+	if r.kind == "debug_request" {
+		k.debug.queue <- r
+		return
+	}
 	k.answering.Lock()
 	defer k.answering.Unlock()
 	k.answer(k.control, r, func() (any, error) { return k.controlReply(r) })
@@ -139,6 +145,8 @@ func kernelInfo() kernelInfoReply {
 		ProtocolVersion:       protocolVersion,
 		Implementation:        "lakescript",
 		ImplementationVersion: version,
+		Debugger:              true,
+		SupportedFeatures:     []string{"debugger"},
 		Banner:                "Lakescript " + version + ": Databricks SQL and SQL scripting on in-memory tables",
 		// JupyterLab highlights by name or mode, and nbconvert by lexer; both know only plain "sql".
 		Language: languageInfo{

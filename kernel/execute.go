@@ -23,6 +23,9 @@ func (k *kernel) execute(ctx context.Context, r *request, content executeRequest
 	}
 	out := &output{kernel: k, parent: r, silent: content.Silent}
 	out.publish("execute_input", executeInput{content.Code, k.count})
+	if !content.Silent {
+		defer k.session.Watch(ctx, k.debug.debugger)()
+	}
 	failure := k.session.Run(ctx, cell, out.show)
 	out.flushNotes()
 	if counted {

@@ -2,7 +2,8 @@
 //
 // One goroutine owns the session and answers the shell channel in order. The control channel has
 // its own, which never touches the session, so it stays responsive while a cell runs. An interrupt
-// cancels the context of the cell that is running and cannot reach a later one.
+// cancels the context of the cell that is running and cannot reach a later one. Debug requests go from
+// the control channel to a third goroutine.
 package kernel
 
 import (
@@ -38,6 +39,10 @@ type kernel struct {
 	lastArrival atomic.Pointer[time.Time] // of a cell in the queue
 	cancelCell  atomic.Pointer[context.CancelFunc]
 	answering   sync.Mutex // held while a control request is answered, so that shutdown waits for the reply
+	debug       *adapter
+
+	// The shell goroutine holds sessionInUse while it answers. Otherwise the debugger may read variables.
+	sessionInUse sync.Mutex
 
 	// Only the shell goroutine uses these.
 	session *session.Session
@@ -59,6 +64,7 @@ func Serve(ctx context.Context, connection Connection, s *session.Session) error
 	defer signal.Stop(interrupts)
 
 	k := &kernel{codec: codec, session: s, queue: make(chan *request, shellQueueLength)}
+	k.debug = newAdapter(k)
 	ctx, k.stop = context.WithCancel(ctx)
 	defer k.stop()
 	sockets, err := k.listen(connection)
@@ -99,6 +105,7 @@ func (k *kernel) run(ctx context.Context, interrupts <-chan os.Signal) {
 	go k.receive(k.shell, k.enqueue)
 	go k.receive(k.control, k.answerControl)
 	go k.receive(k.stdin, func(*request) {}) // SQL never asks for input
+	go k.debug.serve(ctx)
 	go k.echoHeartbeats()
 	go k.watchLauncher()
 	shellDone := make(chan struct{})

@@ -33,6 +33,8 @@ type kernelInfoReply struct {
 	ImplementationVersion string       `json:"implementation_version"`
 	Language              languageInfo `json:"language_info"`
 	Banner                string       `json:"banner"`
+	Debugger              bool         `json:"debugger"`
+	SupportedFeatures     []string     `json:"supported_features"`
 	HelpLinks             [0]struct{}  `json:"help_links"`
 }
 

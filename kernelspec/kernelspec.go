@@ -23,10 +23,11 @@ var logos embed.FS
 
 // spec is the content of kernel.json.
 type spec struct {
-	Argv          []string `json:"argv"`
-	DisplayName   string   `json:"display_name"`
-	Language      string   `json:"language"`
-	InterruptMode string   `json:"interrupt_mode"`
+	Argv          []string        `json:"argv"`
+	DisplayName   string          `json:"display_name"`
+	Language      string          `json:"language"`
+	InterruptMode string          `json:"interrupt_mode"`
+	Metadata      map[string]bool `json:"metadata"`
 }
 
 // UserDir returns the current user's Jupyter data directory.
@@ -78,6 +79,7 @@ func Install(dataDir string, command ...string) (string, error) {
 		DisplayName:   "Lakescript (SQL)",
 		Language:      "sql",
 		InterruptMode: "message",
+		Metadata:      map[string]bool{"debugger": true},
 	}, "", "  ")
 	if err != nil {
 		return "", err

@@ -70,6 +70,9 @@ func (in *invocation) sourceFrom(offset int32) *sqlerr.Source {
 		}
 	}
 	source.Text = string(blanks) + source.Text[offset:]
+	if offset > 0 {
+		source.Written, source.Edits = in.at.Source, []sqlerr.Edit{{}}
+	}
 	return &source
 }
 

@@ -164,10 +164,15 @@ func (c *client) send(ch channel, kind, content string) (id string) {
 // await returns the next message that a request caused, skipping those of other requests.
 func (c *client) await(ch channel, id string) message {
 	c.t.Helper()
+	return c.awaitThat(ch, func(m message) bool { return m.parent == id })
+}
+
+func (c *client) awaitThat(ch channel, wanted func(message) bool) message {
+	c.t.Helper()
 	for {
 		select {
 		case m := <-ch.messages:
-			if m.parent == id {
+			if wanted(m) {
 				return m
 			}
 		case <-time.After(patience):

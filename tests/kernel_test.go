@@ -198,3 +198,17 @@ func TestKernelServesBesideStrayAndStalledClients(t *testing.T) {
 		c.expect(reply, "status", "ok")
 	}
 }
+
+func TestKernelCompletesInCodePoints(t *testing.T) {
+	c := launch(t, "tcp")
+	c.execute("CREATE TABLE t (amount INT)")
+	const sql = "%sql SELECT '🙂한', amo FROM t"
+	reply := c.ask(c.shell, "complete_request", code(sql, `"cursor_pos": 21`))
+	c.expect(reply, "matches", `["amount"]`, "cursor_start", "18", "cursor_end", "21",
+		"metadata._jupyter_types_experimental", `[{"start":18,"end":21,"text":"amount","type":"column","signature":"int"}]`)
+	c.expect(c.ask(c.shell, "complete_request", code("%%ch", `"cursor_pos": 99`)), "matches", `["%%chart"]`, "cursor_end", "4")
+	c.expect(c.ask(c.shell, "complete_request", code("%%chart bar\nSELECT * FROM t WHERE am", `"cursor_pos": 36`)), "matches", `["amount"]`)
+	c.expect(c.ask(c.shell, "complete_request", code("%python\nsel", `"cursor_pos": 11`)), "matches", "[]")
+	c.expect(c.ask(c.shell, "inspect_request", code("SELECT amount FROM t", `"cursor_pos": 9`)), "found", "true", "data.text/plain", "amount INT\nA column of t")
+	c.expect(c.ask(c.shell, "inspect_request", code("", `"cursor_pos": -1`)), "found", "false", "data", "{}")
+}

@@ -1,0 +1,237 @@
+// Package debugger pauses scripts at breakpoints, steps through them and looks into them.
+//
+// A cell runs on its own goroutine, which is also where it waits while it is paused. Others ask it
+// questions there, so the engine is never used by two goroutines. A cell that starts while the
+// debugger is off is not observed at all.
+package debugger
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"lakescript/arrowtable/render"
+	"lakescript/engine"
+	"lakescript/engine/sqlerr"
+)
+
+// Reason says why a cell has paused.
+type Reason string
+
+// The reasons, in the words of the Debug Adapter Protocol.
+const (
+	AtBreakpoint Reason = "breakpoint"
+	AfterStep    Reason = "step"
+	OnRequest    Reason = "pause"
+	OnError      Reason = "exception"
+)
+
+// Motion says how far a paused cell runs on.
+type Motion uint8
+
+// The motions. Each also ends at a breakpoint.
+const (
+	Continue Motion = iota
+	StepOver        // to the next line that is not inside a call from this one
+	StepIn          // to the next line
+	StepOut         // to the next line of the caller
+)
+
+// Listener is told, on the cell's goroutine, when the cell pauses and when it runs on.
+type Listener interface {
+	Paused(reason Reason, detail string)
+	Resumed()
+}
+
+// Debugger is safe for concurrent use. It starts turned off.
+type Debugger struct {
+	listener Listener
+
+	mu                sync.Mutex
+	on                bool
+	breakpoints       map[string][]int // lines, by the text of their cell
+	onSignal, onError bool
+	requested         bool
+	pause             *Pause
+}
+
+// New returns a debugger that reports to a listener.
+func New(listener Listener) *Debugger {
+	return &Debugger{listener: listener, breakpoints: map[string][]int{}}
+}
+
+func (d *Debugger) locked(work func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	work()
+}
+
+// TurnOn takes effect with the next cell.
+func (d *Debugger) TurnOn() { d.locked(func() { d.on = true }) }
+
+// TurnOff forgets the breakpoints and lets a paused cell finish.
+func (d *Debugger) TurnOff() {
+	d.locked(func() {
+		d.on, d.onSignal, d.onError, d.requested = false, false, false, false
+		clear(d.breakpoints)
+	})
+	d.Resume(Continue)
+}
+
+// IsOn reports whether the next cell will be observed.
+func (d *Debugger) IsOn() (on bool) {
+	d.locked(func() { on = d.on })
+	return on
+}
+
+// SetBreakpoints replaces those of the cell with this text. It returns the line to which each has
+// moved: the first of its statement, or of the next one, or 0 if there is none.
+func (d *Debugger) SetBreakpoints(cell, sql string, lines []int) []int {
+	moved := moveToStatements(sql, lines)
+	d.locked(func() {
+		if d.breakpoints[cell] = slices.DeleteFunc(slices.Clone(moved), func(line int) bool { return line == 0 }); len(d.breakpoints[cell]) == 0 {
+			delete(d.breakpoints, cell)
+		}
+	})
+	return moved
+}
+
+// Breakpoints returns the lines of each cell that has any, by its text.
+func (d *Debugger) Breakpoints() (lines map[string][]int) {
+	d.locked(func() { lines = maps.Clone(d.breakpoints) })
+	return lines
+}
+
+// PauseOn says whether SIGNAL and RESIGNAL pause a cell, and whether every error does.
+func (d *Debugger) PauseOn(signals, errors bool) {
+	d.locked(func() { d.onSignal, d.onError = signals, errors })
+}
+
+// RequestPause pauses the running cell before its next statement.
+func (d *Debugger) RequestPause() { d.locked(func() { d.requested = true }) }
+
+// Paused returns the present pause, or nil.
+func (d *Debugger) Paused() (pause *Pause) {
+	d.locked(func() { pause = d.pause })
+	return pause
+}
+
+// Resume ends the present pause, if there is one.
+func (d *Debugger) Resume(motion Motion) {
+	d.locked(func() {
+		if d.pause != nil {
+			d.pause.resume <- motion
+			d.pause = nil
+		}
+	})
+}
+
+// Watch observes one cell, if the debugger is on, until stop is called. Cancelling ctx ends any pause.
+func (d *Debugger) Watch(ctx context.Context, e *engine.Engine, tabulate func(*engine.Result) (render.Table, error)) (stop func()) {
+	if !d.IsOn() {
+		return func() {}
+	}
+	d.locked(func() { d.requested = false })
+	return e.Observe(&run{Debugger: d, ctx: ctx, engine: e, tabulate: tabulate, places: map[sqlerr.Span]place{}})
+}
+
+// run is one cell being observed.
+type run struct {
+	*Debugger
+	ctx      context.Context
+	engine   *engine.Engine
+	tabulate func(*engine.Result) (render.Table, error)
+
+	motion     Motion
+	motionFrom int   // the depth at which it began
+	last       place // of the previous statement
+	lastDepth  int
+	places     map[sqlerr.Span]place
+}
+
+// maxPlaces bounds the remembered places, since dynamic SQL may never repeat.
+const maxPlaces = 1 << 14
+
+func (r *run) placeOf(at sqlerr.Span) place {
+	found, known := r.places[at]
+	if !known {
+		if len(r.places) == maxPlaces {
+			clear(r.places)
+		}
+		found = placeOf(at)
+		r.places[at] = found
+	}
+	return found
+}
+
+// Before implements [engine.Observer]. A cell stops once for each pass over a line, however many statements that has.
+func (r *run) Before(stack *engine.Stack) {
+	depth := stack.Depth()
+	at := r.placeOf(stack.At(depth))
+	newLine := r.last.Source != at.Source || r.lastDepth != depth || r.last.line != at.line || r.last.Start >= at.Start
+	r.last, r.lastDepth = at, depth
+	stepEnds := r.motion == StepIn || r.motion == StepOver && depth <= r.motionFrom || r.motion == StepOut && depth < r.motionFrom
+	var reason Reason
+	r.locked(func() {
+		switch {
+		case r.requested:
+			reason = OnRequest
+		case newLine && slices.Contains(r.breakpoints[at.Source.Text], at.line):
+			reason = AtBreakpoint
+		case newLine && stepEnds:
+			reason = AfterStep
+		}
+	})
+	if reason != "" {
+		r.wait(stack, reason, nil)
+	}
+}
+
+// Raised implements [engine.Observer].
+func (r *run) Raised(stack *engine.Stack, err *sqlerr.Error) {
+	if err.Class == sqlerr.Interrupted || err.Class == sqlerr.CursorNoMoreRows {
+		return
+	}
+	statement := strings.ToUpper(stack.At(stack.Depth()).Text())
+	signalled := strings.HasPrefix(statement, "SIGNAL") || strings.HasPrefix(statement, "RESIGNAL")
+	var wanted bool
+	if r.locked(func() { wanted = r.onError || r.onSignal && signalled }); wanted {
+		r.wait(stack, OnError, err)
+	}
+}
+
+// wait answers questions until the cell is resumed or interrupted.
+func (r *run) wait(stack *engine.Stack, reason Reason, raised *sqlerr.Error) {
+	pause := &Pause{run: r, stack: stack, raised: raised, tasks: make(chan func()), resume: make(chan Motion, 1), over: make(chan struct{})}
+	var paused bool
+	r.locked(func() {
+		if paused = r.on && r.ctx.Err() == nil; paused {
+			r.pause, r.requested = pause, false
+		}
+	})
+	if !paused {
+		return
+	}
+	detail := ""
+	if raised != nil {
+		detail = raised.Error()
+	}
+	r.listener.Paused(reason, detail)
+	defer r.listener.Resumed()
+	defer close(pause.over)
+	for {
+		select {
+		case task := <-pause.tasks:
+			task()
+		case r.motion = <-pause.resume:
+			r.motionFrom = stack.Depth()
+			return
+		case <-r.ctx.Done():
+			r.locked(func() { r.pause = nil })
+			r.engine.Interrupt() // at once, or the statement might run before the cancellation reached the engine
+			return
+		}
+	}
+}
