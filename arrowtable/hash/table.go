@@ -54,9 +54,10 @@ type Scratch struct {
 }
 
 const (
-	absent    = -1
-	pending   = 0
-	leastSpan = 256
+	absent        = -1
+	pending       = 0
+	leastSpan     = 256
+	cachedEntries = 1 << 18
 	// sparseSpan is how far an array may grow although few of its entries are used.
 	sparseSpan = 1 << 16
 )
@@ -206,8 +207,8 @@ func (t *Table) insertDirect(s *Scratch, ids []int32, values []int64, key *vecto
 		return false
 	}
 	direct, base, nulls := t.direct, t.base, key.MayHaveNulls()
-	if !nulls && t.count*16 < t.inserted {
-		// New keys have become rare, so it pays to look all up first.
+	if !nulls && (t.count*16 < t.inserted || len(direct) > cachedEntries && scattered(values)) {
+		// Looking all up first is the whole work if no key is new, and otherwise overlaps the cache misses.
 		t.findDirect(ids, values, key)
 		if low, _ := simd.Bounds(ids, 0, 0); low >= 0 {
 			return true
@@ -233,6 +234,9 @@ func (t *Table) insertDirect(s *Scratch, ids []int32, values []int64, key *vecto
 	t.count, s.Added = int(count), added[:count-before]
 	return true
 }
+
+// scattered guesses whether values jump about rather than ascend.
+func scattered(values []int64) bool { return uint64(values[len(values)-1]-values[0]) > cachedEntries/4 }
 
 // cover widens the array to hold a range, if that is worth it. A first array gets a margin of one part
 // in that many, unless that is 0, since a sample seldom shows the whole range.

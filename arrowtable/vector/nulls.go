@@ -37,6 +37,9 @@ func (v *Vector) SetValid(i int) {
 // SetAllNull makes every row NULL.
 func (v *Vector) SetAllNull() { clear(v.WritableValidity()) }
 
+// SetAllValid makes no row of a flat vector NULL.
+func (v *Vector) SetAllValid() { v.valid = nil }
+
 // clearValidity makes the rows in [start, end) NULL.
 func (v *Vector) clearValidity(start, end int) {
 	for valid := v.WritableValidity(); start < end; {
@@ -104,10 +107,16 @@ func (v *Vector) NullCount() int {
 
 // gatherNulls sets the validity of v's rows from at on, which are valid so far, to that of the given rows of src.
 func (v *Vector) gatherNulls(at int, src []uint64, rows []int32) {
-	for i, row := range rows {
-		if !Bit(src, int(row)) {
-			v.SetNull(at + i)
+	for len(rows) > 0 {
+		n := min(64-at&63, len(rows))
+		var nulls uint64
+		for i, row := range rows[:n] {
+			nulls |= ^src[row>>6] >> (row & 63) & 1 << (i & 63)
 		}
+		if nulls != 0 {
+			v.WritableValidity()[at>>6] &^= nulls << (at & 63)
+		}
+		at, rows = at+n, rows[n:]
 	}
 }
 

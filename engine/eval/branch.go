@@ -15,7 +15,7 @@ type Router struct {
 type route struct {
 	pending, taken          *Subset
 	condition               *Filter
-	rest                    Marks
+	rest                    vector.Marks
 	takenBuffer, restBuffer []int32
 }
 
@@ -206,7 +206,7 @@ type coalesce struct {
 	first *Expr
 	rest  []operand
 	out   *vector.Vector
-	nulls Marks
+	nulls vector.Marks
 	open  []int32
 }
 
@@ -229,7 +229,10 @@ func (n *coalesce) eval() (*vector.Vector, error) {
 		if values, err = n.rest[i].eval(open, rows); err != nil {
 			return nil, err
 		}
-		n.out.Scatter(open, values)
+		if n.out.Scatter(open, values); !values.MayHaveNulls() {
+			n.out.SetAllValid()
+			break
+		}
 		kept := 0
 		for j, row := range open {
 			open[kept] = row

@@ -223,7 +223,7 @@ type aggregateStream struct {
 	whole     eval.Batch
 	out       *eval.Subset
 	values    []*vector.Vector
-	marks     eval.Marks
+	marks     vector.Marks
 	worker    *aggregator
 	part, at  int
 }

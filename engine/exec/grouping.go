@@ -6,7 +6,6 @@ import (
 	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/vector"
-	"lakescript/engine/eval"
 	"lakescript/engine/fn"
 	"lakescript/engine/plan"
 )
@@ -82,7 +81,7 @@ func (g *grouping) forecast(progress float64, source *storedColumn) bool {
 }
 
 // remaining returns those of n groups that no earlier worker has, counted from first, a multiple of 64.
-func (g *grouping) remaining(marks *eval.Marks, first, n int) vector.Selection {
+func (g *grouping) remaining(marks *vector.Marks, first, n int) vector.Selection {
 	if len(g.repeated) == 0 {
 		return vector.First(n)
 	}
@@ -93,7 +92,7 @@ func (g *grouping) remaining(marks *eval.Marks, first, n int) vector.Selection {
 
 // eachBatch visits the keys of the remaining groups.
 func (g *grouping) eachBatch(env *fn.Env, visit func(keys []*vector.Vector, groups vector.Selection) error) error {
-	var marks eval.Marks
+	var marks vector.Marks
 	var composed []int32
 	views := make([]*vector.Vector, len(g.keys))
 	for i, key := range g.keys {

@@ -34,7 +34,7 @@ type probe struct {
 	paddedLeft, paddedRight   []int32
 	leftMatched, rightMatched []bool
 	zeros                     []int32
-	marks                     eval.Marks
+	marks                     vector.Marks
 	tail                      vector.Selection
 }
 
@@ -169,6 +169,15 @@ func (p *probe) advance() error {
 		}
 		p.row = len(p.numbers)
 		p.giveLeftRows()
+		return nil
+	}
+	if j.unique && p.condition == nil && j.padsRight() && !j.tracksRight() {
+		right, nulls := vector.Sized(&p.rightRows, len(p.numbers)), uint32(j.built.Rows)
+		for i, number := range p.numbers {
+			right[i] = int32(min(uint32(number), nulls))
+		}
+		p.out.Begin(len(right))
+		p.row, p.leftLink.Rows, p.rightLink.Rows = len(right), vector.First(len(right)), vector.Pick(right)
 		return nil
 	}
 	p.pair()

@@ -169,7 +169,7 @@ type scanStream struct {
 	scan   *scan
 	terms  []streamTerm
 	part   int
-	marks  eval.Marks
+	marks  vector.Marks
 	spare  []uint64
 	rowIDs *vector.Vector
 }

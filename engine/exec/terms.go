@@ -84,7 +84,7 @@ type tabulator struct {
 	batch     eval.Batch
 	slot      *eval.Slot
 	condition *eval.Expr
-	marks     eval.Marks
+	marks     vector.Marks
 }
 
 func (p *program) newTabulator(term *plan.Expr, column *plan.Column) *tabulator {

@@ -9,7 +9,6 @@ import (
 	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/simd"
 	"lakescript/arrowtable/vector"
-	"lakescript/engine/eval"
 )
 
 // valueTest is a condition on a column of integers, or on dictionary codes, in a form that runs on a
@@ -65,7 +64,7 @@ func (t *valueTest) excludes(page *arrowtable.Page) bool {
 }
 
 // keep unmarks the failing rows among those from start on, which is a multiple of 64.
-func (t *valueTest) keep(marks *eval.Marks, page *arrowtable.Page, start, rows int, spare *[]uint64) {
+func (t *valueTest) keep(marks *vector.Marks, page *arrowtable.Page, start, rows int, spare *[]uint64) {
 	v := page.Values
 	if v.IsConstant() {
 		if v.IsNull(0) && !t.nulls || !v.IsNull(0) && !t.passes(v.Int(0)) {

@@ -3,6 +3,7 @@ package optimize
 import (
 	"slices"
 
+	"lakescript/arrowtable/types"
 	"lakescript/engine/plan"
 )
 
@@ -20,7 +21,10 @@ type flattener struct {
 func (u *unnesting) newFlattener(query plan.Node) *flattener {
 	outer := setOf(u.input.Columns()).among(plan.Outer(query))
 	f := &flattener{unnesting: u, outer: outer, isUsed: setOf(outer)}
-	cannotJoinOn := func(column *plan.Column) bool { return !column.Type.IsOrderable() }
+	// Values that a collation calls equal would share one result, which need not be right for both.
+	cannotJoinOn := func(column *plan.Column) bool {
+		return !column.Type.IsOrderable() || column.Type.Contains(func(t types.Type) bool { return t.Collation != types.UTF8Binary })
+	}
 	if len(outer) == 0 || slices.ContainsFunc(outer, cannotJoinOn) || plan.AnyExpr(query, (*plan.Expr).IsVolatile) || !f.can(query) {
 		return nil
 	}

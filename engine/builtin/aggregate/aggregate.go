@@ -61,8 +61,9 @@ func groupOf(groups []int32, row int) int32 {
 
 // sieve drops the rows that have a NULL and spreads constants, so that loops need handle neither.
 type sieve struct {
-	args         []*vector.Vector
-	rows, groups []int32
+	args   []*vector.Vector
+	valid  vector.Marks
+	groups []int32
 }
 
 // sift returns an update whose arguments are flat and have no NULLs. It is good until the next call.
@@ -82,19 +83,15 @@ func (s *sieve) sift(args []*vector.Vector, groups []int32, rows int) ([]*vector
 
 // complete returns the rows in which no argument is NULL, and their groups.
 func (s *sieve) complete(args []*vector.Vector, groups []int32, rows int) (vector.Selection, []int32) {
-	kept := vector.First(rows)
+	s.valid.All(rows)
 	for _, arg := range args {
-		valid := arg.Validity()
-		if valid == nil {
-			continue
+		if !arg.IsConstant() {
+			s.valid.Keep(arg.Validity())
+		} else if arg.IsNull(0) {
+			clear(s.valid.Bits)
 		}
-		list, n, mask := kept.List(&s.rows), 0, arg.Mask()
-		for _, row := range list {
-			list[n] = row
-			n += vector.BoolToInt(vector.Bit(valid, int(row)&mask))
-		}
-		kept = vector.Pick(list[:n])
 	}
+	kept := s.valid.Selection(0)
 	if groups != nil {
 		groups = vector.Pick(groups).Compose(kept, &s.groups).Picked
 	}

@@ -1,0 +1,58 @@
+-- Rewrites that would give a wrong answer or a needless error if they went a step too far.
+CREATE TABLE readings AS SELECT CAST(id AS INT) AS n, id % 7 AS bucket, 'tag' || id % 3 AS tag FROM range(20000);
+CREATE TABLE names AS SELECT name COLLATE UTF8_LCASE AS name FROM VALUES ('ab'), ('AB'), ('Ab'), ('c') AS t(name);
+DECLARE zero INT DEFAULT 0;
+--> ok
+
+-- An earlier term guards a bound that would fail.
+SELECT count(*) FROM readings WHERE zero <> 0 AND n < 10 div zero;
+--> 0
+
+SELECT count(*) FROM readings WHERE n < 10 div zero;
+--> error: 22012 DIVIDE_BY_ZERO
+
+-- A term is tried on every value in the column's range, including some that fail and that no row left has.
+SELECT count(*) FROM readings WHERE bucket <> 3 AND 12 div (bucket - 3) = 6;
+--> 2857
+
+-- A wider key that does not fit the column matches nothing, through the index too.
+BEGIN
+  DECLARE found, pass BIGINT DEFAULT 0;
+  WHILE pass < 20 DO
+    SET found = found + (SELECT count(*) FROM readings WHERE n = pass % 2 * 4294967296 + 5);
+    SET pass = pass + 1;
+  END WHILE;
+  SELECT found;
+END;
+--> 10
+
+-- Outer values that are equal only under their collation each get their own result.
+SELECT name, (SELECT max(ascii(name) + n) FROM readings WHERE n < length(name)) FROM names;
+--> ab | 98
+--> AB | 66
+--> Ab | 66
+--> c | 99
+
+-- A subquery in the select list keeps the order of the rows.
+SELECT n, (SELECT count(*) FROM readings r WHERE r.bucket = t.n) FROM (SELECT n FROM readings WHERE n BETWEEN 5 AND 8 ORDER BY n DESC) t ORDER BY n DESC;
+--> 8 | 0
+--> 7 | 0
+--> 6 | 2857
+--> 5 | 2857
+
+-- A filtered copy keeps the order of its source, on any number of workers.
+CREATE TABLE copied AS SELECT id FROM range(300000) WHERE id % 5 = 0;
+SELECT count(*), count_if(id <> previous + 5) FROM (SELECT id, lag(id) OVER (ORDER BY 0) AS previous FROM copied);
+--> 60000 | 0
+
+-- Enough groups for the table to be sized ahead, with keys that arrive in order and at random.
+SELECT count(*), sum(c) FROM (SELECT count(*) AS c FROM range(200000) GROUP BY id div 2)
+UNION ALL SELECT count(*), sum(c) FROM (SELECT count(*) AS c FROM range(200000) GROUP BY id * 7919 % 100003 * 1000003)
+UNION ALL SELECT count(*), sum(c) FROM (SELECT count(*) AS c FROM range(200000) GROUP BY id div 400, 'a long key number ' || id % 200);
+--> 100000 | 200000
+--> 100003 | 200000
+--> 100000 | 200000
+
+SELECT count(*) FROM (SELECT 'a long key number ' || id AS k FROM range(90000)) a
+JOIN (SELECT 'a long key number ' || id * 2 AS k FROM range(80000)) b USING (k);
+--> 45000
