@@ -5,7 +5,7 @@ TOOLS := $(CURDIR)/.tools
 LINTER_VERSION := v2.15.0
 LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: build example test test-jupyter notebooks lint install clean
+.PHONY: build example test test-jupyter test-spark notebooks lint install clean
 
 # Writes bin/lakescript.
 build:
@@ -23,6 +23,12 @@ test:
 # Tests the kernel with Jupyter's own clients, which are installed into .tools if they are missing.
 test-jupyter: build
 	tests/jupyter/with-kernel python -m unittest discover --start-directory tests/jupyter
+
+# Compares random expressions and queries with Spark, which is installed into .tools if it is missing.
+CASES ?= 10000
+SEED ?= 1
+test-spark: build
+	tests/spark/with-spark python tests/spark/compare.py --cases $(CASES) --seed $(SEED)
 
 # Runs the example notebooks and saves their outputs.
 notebooks: build

@@ -54,7 +54,8 @@ type Binder struct {
 	defining *defining   // the view or SQL function that is being created, or nil
 	probe    *probe      // set only by [Binder.Probe]
 
-	declared map[*plan.Column]types.Type // of the columns that are CHAR or VARCHAR where they are stored
+	declared         map[*plan.Column]types.Type // of the columns that are CHAR or VARCHAR where they are stored
+	collatedLiterals []*plan.Expr                // the folded constants that came from a COLLATE
 
 	folded    []*vector.Vector
 	singleUse bool
@@ -95,7 +96,13 @@ func (b *Binder) Query(query *syntax.Query) (Query, error) {
 
 // Expr binds an expression that stands outside any query. It may hold subqueries.
 func (b *Binder) Expr(expr syntax.Expr) (*plan.Expr, error) {
-	return guard(b, expr.Span(), func() *plan.Expr { return b.expr(expr, &scope{}) })
+	bound, err := guard(b, expr.Span(), func() *plan.Expr { return b.expr(expr, &scope{}) })
+	if !sqlerr.Is(err, sqlerr.MisplacedExpression) {
+		return bound, err
+	}
+	// An aggregate or a window function sees one row, as in a SELECT without FROM.
+	query := &syntax.Query{Body: &syntax.Select{Items: []syntax.Expr{expr}}}
+	return guard(b, expr.Span(), func() *plan.Expr { return b.scalarQuery(b.query(query, &scope{})) })
 }
 
 // Name returns the parts of a name, computing those of an IDENTIFIER clause.

@@ -7,6 +7,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/engine/builtin"
 	"lakescript/engine/catalog"
+	"lakescript/engine/eval"
 	"lakescript/engine/fn"
 	"lakescript/engine/plan"
 	"lakescript/engine/sqlerr"
@@ -27,8 +28,15 @@ func (b *Binder) argument(e syntax.Expr, s *scope) argument {
 	}
 	_, literal := e.(*syntax.Literal)
 	arg := argument{value: b.expr(e, s), name: b.givenName(e, s), literal: literal}
-	if field, ok := e.(*syntax.Field); ok {
-		arg.name = field.Name
+	switch e := e.(type) {
+	case *syntax.Field:
+		arg.name = e.Name
+	case *syntax.Subscript:
+		if key, ok := e.Index.(*syntax.Literal); ok {
+			if text := b.literal(key); isString(text.Type) {
+				arg.name = text.Value.Text(0)
+			}
+		}
 	}
 	return arg
 }
@@ -74,7 +82,6 @@ func (b *Binder) call(c *syntax.Call, s *scope) *plan.Expr {
 	}
 	rejectModifiers(site.Name, c)
 	args := b.arguments(function, c, s)
-	b.imposeCollation(c, args)
 	if function.Name == "decode" && len(args) > 2 {
 		return b.decode(mapped(args, valueOf))
 	}
@@ -240,6 +247,7 @@ func (b *Binder) invoke(function *fn.Function, site *fn.Site, args []argument) *
 	if isComparison(function.Name) {
 		b.padChars(values)
 	}
+	b.imposeCollation(function.Name, values)
 	for i, value := range values {
 		if args[i].value = value; function.Resolve != nil && value.Op != plan.OpLambda {
 			args[i].value = b.simplified(value)
@@ -252,6 +260,8 @@ func (b *Binder) invoke(function *fn.Function, site *fn.Site, args []argument) *
 	}
 	call := b.placed(plan.Call(function.Name, overload, values...))
 	call.Volatility = function.Volatility
+	// A seeded generator or a counter starts again in each run of its statement.
+	b.singleUse = b.singleUse || overload.Ordered
 	return call
 }
 
@@ -262,6 +272,9 @@ func (b *Binder) overload(function *fn.Function, site *fn.Site, args []argument)
 	overload, err := function.Bind(site)
 	for i := len(args) - 1; i >= 0 && err != nil; i-- {
 		if value := args[i].value; value.Op != plan.OpLambda && isConstant(value) && value.Any(changesBetweenRuns) {
+			if _, failed := eval.Constant(b.Env, value); failed != nil && !sqlerr.Is(err, sqlerr.NonFoldableInput) {
+				break // a wrong type is reported before any value is
+			}
 			site.Args[i].Value = b.fold(value)
 			overload, err = function.Bind(site)
 		}

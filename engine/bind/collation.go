@@ -4,33 +4,74 @@ import (
 	"slices"
 
 	"lakescript/arrowtable/types"
+	"lakescript/engine/plan"
 	"lakescript/engine/sqlerr"
-	"lakescript/engine/syntax"
 )
 
-// imposeCollation gives a call's strings the collation that one of its arguments names with COLLATE.
-// Without this UTF8_LCASE would always win, since the type does not tell a chosen UTF8_BINARY from the default.
-func (b *Binder) imposeCollation(c *syntax.Call, args []argument) {
-	if len(c.Args) > len(args) || slices.ContainsFunc(c.Args, func(e syntax.Expr) bool { _, star := e.(*syntax.Star); return star }) {
-		return
-	}
-	var chosen *types.Type
-	for i, e := range c.Args {
-		if inner, ok := e.(*syntax.Call); ok && slices.Equal(inner.Name.Parts, []string{"collate"}) && comparesStrings(c.Name.Parts) {
-			if chosen != nil && chosen.Collation != args[i].value.Type.Collation {
-				fail(sqlerr.CollationsConflict.New())
-			}
-			chosen = &args[i].value.Type
-		}
-	}
-	for i, arg := range args {
-		if chosen != nil && arg.value != nil && arg.value.Type.Kind == types.KindString && arg.value.Type.Collation > chosen.Collation {
-			args[i].value = b.convert(arg.value, *chosen)
-		}
-	}
+// strength says how firmly a string keeps its collation when it meets a string that has another.
+type strength uint8
+
+const (
+	ofLiteral strength = iota
+	ofColumn
+	ofCollate
+)
+
+// separateStrings are the functions whose arguments need no common collation.
+var separateStrings = []string{"struct", "named_struct", "map", "hash", "xxhash64", "collate"}
+
+// collatingFunctions cannot work on equally firm strings, such as two columns, that have different collations.
+var collatingFunctions = []string{
+	"IN", "contains", "startswith", "endswith", "find_in_set", "instr", "locate", "replace", "translate", "substring_index",
+	"trim", "ltrim", "rtrim", "btrim", "split",
 }
 
-// comparesStrings is false for the functions whose arguments keep their separate types.
-func comparesStrings(function []string) bool {
-	return !slices.Contains([]string{"struct", "named_struct", "map", "hash", "xxhash64"}, function[len(function)-1])
+func isString(t types.Type) bool { return t.Kind == types.KindString }
+
+// strengthOf is that of the firmest string from which a value is made.
+func (b *Binder) strengthOf(e *plan.Expr) (firmest strength) {
+	switch {
+	case !e.Type.Contains(isString):
+		return ofLiteral
+	case e.IsCall("collate") || slices.Contains(b.collatedLiterals, e):
+		return ofCollate
+	case e.Op == plan.OpColumn || e.Op == plan.OpVariable || e.Op == plan.OpScalarQuery:
+		return ofColumn
+	}
+	for _, arg := range e.Args {
+		firmest = max(firmest, b.strengthOf(arg))
+	}
+	return firmest
+}
+
+// keepCollate lets a folded constant remember that its collation was written.
+func (b *Binder) keepCollate(literal, written *plan.Expr) *plan.Expr {
+	if b.strengthOf(written) == ofCollate {
+		b.collatedLiterals = append(b.collatedLiterals, literal)
+	}
+	return literal
+}
+
+// imposeCollation gives the strings among a function's operands the collation of the firmest.
+func (b *Binder) imposeCollation(function string, operands []*plan.Expr) {
+	isText := func(e *plan.Expr) bool { return e.Op != plan.OpLambda && isString(e.Type) }
+	if slices.Contains(separateStrings, function) || !slices.ContainsFunc(operands, func(e *plan.Expr) bool { return isText(e) && e.Type.Collation != 0 }) {
+		return
+	}
+	texts := slices.DeleteFunc(slices.Clone(operands), func(e *plan.Expr) bool { return !isText(e) })
+	firmest := slices.Max(mapped(texts, b.strengthOf))
+	texts = slices.DeleteFunc(texts, func(e *plan.Expr) bool { return b.strengthOf(e) < firmest })
+	chosen := texts[0].Type
+	switch {
+	case !slices.ContainsFunc(texts, func(e *plan.Expr) bool { return e.Type.Collation != chosen.Collation }):
+		for i, operand := range operands {
+			if isText(operand) {
+				operands[i] = b.convert(operand, chosen)
+			}
+		}
+	case firmest == ofCollate:
+		fail(sqlerr.CollationsConflict.New())
+	case isComparison(function) || slices.Contains(collatingFunctions, function):
+		fail(sqlerr.CollationUnknown.New(function))
+	}
 }

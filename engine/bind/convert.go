@@ -49,7 +49,7 @@ func (b *Binder) assign(value *plan.Expr, to types.Type, target string) *plan.Ex
 	if !cast.CanStoreAssign(value.Type, to) {
 		fail(sqlerr.UnsafeAssignment.New(target, to.SQL(), value.Type.SQL()))
 	}
-	return b.castWith("store as "+to.String(), must(cast.Assign(value.Type, to)), value)
+	return b.castWith("store as "+to.String(), must(cast.Assign(value.Type, to, target)), value)
 }
 
 // castWith applies a cast, at once if the value is a literal that converts.
@@ -76,7 +76,7 @@ func (b *Binder) simplified(e *plan.Expr) *plan.Expr {
 	if err != nil {
 		return e
 	}
-	return b.placed(plan.Literal(value))
+	return b.keepCollate(b.placed(plan.Literal(value)), e)
 }
 
 // isConstant reports whether an expression has one value throughout a statement, known before any row is read.

@@ -158,6 +158,7 @@ func (b *Binder) choose(name string, conditions, results []*plan.Expr) *plan.Exp
 // unify converts the inputs of a function to their common type.
 func (b *Binder) unify(name string, values []*plan.Expr) []*plan.Expr {
 	site := fn.Site{Name: name}
+	b.imposeCollation(name, values)
 	return b.convertAll(values, must(site.Common(mapped(values, typeOf)...)))
 }
 
@@ -182,6 +183,7 @@ func (b *Binder) in(e *syntax.In, s *scope) *plan.Expr {
 	}
 	args := slices.Concat([]*plan.Expr{b.expr(e.Value, s)}, mapped(b.positional(e.List, s), valueOf))
 	b.padChars(args)
+	b.imposeCollation("IN", args)
 	common, ok := positionalType(mapped(args, typeOf)...)
 	if !ok {
 		common = b.unify("IN", args)[0].Type

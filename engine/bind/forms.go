@@ -25,6 +25,11 @@ func (b *Binder) form(function *fn.Function, args []argument, s *scope) *plan.Ex
 		return b.choose(function.Name, values[:1], values[1:])
 	case "session_window":
 		fail(sqlerr.Unsupported.New("session_window other than as one key of GROUP BY"))
+	case "input_file_name":
+		if found, _ := s.input.find([]string{"_metadata"}); found == nil {
+			fail(sqlerr.Unsupported.New("input_file_name in a query that does not itself read files"))
+		}
+		return b.definition("_metadata.file_path", s).value
 	case "nanvl":
 		return b.nanvl(args)
 	case "grouping", "grouping_id":

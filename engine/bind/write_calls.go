@@ -67,7 +67,7 @@ func (b *Binder) notNull(value *plan.Expr, name string) *plan.Expr {
 
 // fitted checks and pads a value for a column that has a length, failing as Delta does.
 func (b *Binder) fitted(value *plan.Expr, field types.Field) *plan.Expr {
-	fit := must(cast.Assign(value.Type, field.Type))
+	fit := must(cast.Assign(value.Type, field.Type, catalog.Quote(field.Name)))
 	newKernel := func(env *fn.Env) fn.Kernel {
 		kernel := fit.NewKernel(env)
 		return func(call *fn.Call) error {

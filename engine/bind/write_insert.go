@@ -140,7 +140,11 @@ func (b *Binder) insertedRows(t *target, insert *syntax.Insert, static []*plan.E
 	if values := bareValues(insert.Query); values != nil && !insert.ByName && (!evolve || hasDefault(values)) {
 		return b.insertedValues(t, values, b.filledColumns(t, insert.Columns, static), s), true
 	}
-	result := b.query(insert.Query, s)
+	result, err := guard(b, b.at, func() *relation { return b.query(insert.Query, s) })
+	if sqlerr.Is(err, sqlerr.MisplacedDefault) && !insert.ByName && !evolve { // so no column has that name
+		result, err = b.query(withDefaultsNamed(insert.Query), s), nil
+	}
+	check(err)
 	columns, names := result.columns(), result.names()
 	if evolve && t.evolve(b.offeredFields(t, insert, static, result)) {
 		return newRows{}, false
@@ -149,7 +153,32 @@ func (b *Binder) insertedRows(t *target, insert *syntax.Insert, static []*plan.E
 		return b.storedRows(t, result.node, columns, t.notStatic(t.columnsNamed(names), static), byName), true
 	}
 	ordinals := t.fitArity(b.filledColumns(t, insert.Columns, static), names, insert.Columns == nil)
-	return b.storedRows(t, result.node, columns, ordinals, byPosition), true
+	rows := b.storedRows(t, result.node, columns, ordinals, byPosition)
+	for i, name := range names {
+		if name == defaultItem {
+			rows.values[ordinals[i]] = nil
+		}
+	}
+	return rows, true
+}
+
+// defaultItem names the columns that stand for DEFAULT. Nobody writes such a name.
+const defaultItem = "DEFAULT\x00"
+
+// withDefaultsNamed replaces each DEFAULT in the list of a plain SELECT by a NULL that is named [defaultItem].
+func withDefaultsNamed(query *syntax.Query) *syntax.Query {
+	written, ok := query.Body.(*syntax.Select)
+	if !ok {
+		return query
+	}
+	changed, selection := *query, *written
+	changed.Body, selection.Items = &selection, mapped(written.Items, func(item syntax.Expr) syntax.Expr {
+		if name, ok := item.(*syntax.Name); !ok || !strings.EqualFold(name.Span().Text(), "DEFAULT") {
+			return item
+		}
+		return &syntax.Alias{Value: &syntax.Literal{Kind: syntax.NullLiteral}, Name: defaultItem}
+	})
+	return &changed
 }
 
 func (b *Binder) storedRows(t *target, node plan.Node, columns []*plan.Column, ordinals []int, match matching) newRows {

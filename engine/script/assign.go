@@ -332,7 +332,7 @@ func convert(value *plan.Expr, to types.Type, span sqlerr.Span) (*plan.Expr, err
 		value.Span = span
 	}
 	if !to.Equal(unbounded) {
-		overload, err := cast.Assign(unbounded, to)
+		overload, err := cast.Assign(unbounded, to, "the variable")
 		if err != nil {
 			return nil, sqlerr.Locate(err, span)
 		}

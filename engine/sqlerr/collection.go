@@ -17,7 +17,7 @@ var (
 	InvalidElementIndex   = define("INVALID_ARRAY_INDEX_IN_ELEMENT_AT", "22003", "The index <indexValue> is outside an array of <arraySize> elements. Use `try_element_at` to get NULL instead.")
 	IndexOfZero           = define("INVALID_INDEX_OF_ZERO", "22003", "The index 0 is invalid: the first element is 1 and the last is -1.")
 	SliceStart            = define("INVALID_PARAMETER_VALUE.START", "22023", "The start of `<functionName>` cannot be 0: the first element is 1 and the last is -1.")
-	SliceLength           = define("INVALID_PARAMETER_VALUE.LENGTH", "22023", "The length in `<functionName>` cannot be negative, but is <length>.")
+	InvalidLength         = define("INVALID_PARAMETER_VALUE.LENGTH", "22023", "The length in `<functionName>` must be an INT that is not negative, but is <length>.")
 	CollectionTooLarge    = define("COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER", "54000", "<numberOfElements> elements are more than the limit of <maxRoundedArrayLength>.")
 	DuplicateMapKey       = define("DUPLICATED_MAP_KEY", "23505", "The map has the key <key> twice.")
 	NullMapKey            = define("NULL_MAP_KEY", "2200E", "The key of a map cannot be NULL.")

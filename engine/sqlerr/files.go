@@ -7,7 +7,6 @@ var (
 	FileUnreadable        = define("FAILED_READ_FILE.NO_HINT", "KD001", "Cannot read <path>: <reason>.")
 	FileFooter            = define("FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER", "KD001", "Cannot read <path>, which is damaged or is no Parquet file: <reason>.")
 	FileColumnType        = define("FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH", "KD001", "Cannot read <path>: column <column> should be <expectedType>, but is <actualType>.")
-	FileRecord            = define("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "22023", "Cannot read <path>, line <line>: <reason>.")
 	FileSchemaUnknown     = define("UNABLE_TO_INFER_SCHEMA", "42KD9", "Cannot tell the columns of <path>: <reason>.")
 	FileFormatUnknown     = define("DATA_SOURCE_NOT_FOUND", "42K02", "There is no file format named <provider>. The formats are <formats>.")
 	FileOptionValue       = define("INVALID_OPTIONS", "42K06", "The option <option> must be <expected>, but is '<value>'.")

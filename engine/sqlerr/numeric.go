@@ -19,7 +19,7 @@ var (
 	DecimalTooLong    = define("NUMERIC_OUT_OF_SUPPORTED_RANGE", "22003", "<value> has more than 38 digits, so it is no decimal.")
 	RemainderByZero   = define("REMAINDER_BY_ZERO", "22012", "Remainder of a division by zero. Use `try_mod` to get NULL instead.")
 	NarrowOverflow    = define("BINARY_ARITHMETIC_OVERFLOW", "22003", "<value1> <symbol> <value2> overflows. Use `<functionName>` to get NULL instead.")
-	InsertOverflow    = define("CAST_OVERFLOW_IN_TABLE_INSERT", "22003", "A value of type <sourceType> does not fit in a column of type <targetType>. Use `try_cast` to store NULL instead.")
+	InsertOverflow    = define("CAST_OVERFLOW_IN_TABLE_INSERT", "22003", "A value of type <sourceType> does not fit the type <targetType> of <columnName>. Use `try_cast` to store NULL instead.")
 	TextTooLong       = define("EXCEED_LIMIT_LENGTH", "54006", "The string is longer than the <limit> characters that its CHAR or VARCHAR type allows.")
 )
 

@@ -11,7 +11,7 @@ var (
 	JSONMapKeyType        = define("DATATYPE_MISMATCH.INVALID_JSON_MAP_KEY_TYPE", "42K09", "The keys of maps that are read from JSON must be strings, but the schema is <schema>.")
 	JSONTupleTypes        = define("DATATYPE_MISMATCH.NON_STRING_TYPE", "42K09", "Every argument of `json_tuple` must be a string.")
 	ParseMode             = define("PARSE_MODE_UNSUPPORTED", "42601", "`<funcName>` has no mode <mode>. Use PERMISSIVE or FAILFAST.")
-	MalformedRecord       = define("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "22023", "The text is malformed or does not fit the schema: <badRecord>")
+	MalformedRecord       = define("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "22023", "Cannot read <badRecord>: <reason>.")
 	InvalidVariantCast    = define("INVALID_VARIANT_CAST", "22023", "The variant <value> cannot be cast to <dataType>. Use `try_variant_get` or `try_cast` to get NULL instead.")
 	InvalidVariantPath    = define("INVALID_VARIANT_GET_PATH", "22023", "'<path>' is no path for `<functionName>`. A path is $ and then steps such as .name, ['name'] and [0].")
 	VariantDuplicateKey   = define("VARIANT_DUPLICATE_KEY", "22023", "An object in a variant cannot have the key '<key>' twice.")

@@ -94,7 +94,7 @@ func (p *parser) decimalType(at sqlerr.Span) types.Type {
 	switch at = p.since(at.Start); {
 	case precision > types.MaxPrecision:
 		p.fail(at, sqlerr.PrecisionTooLarge, precision, types.MaxPrecision)
-	case scale > precision:
+	case scale > precision && p.lacking == nil:
 		p.invalid(at, "the scale of a DECIMAL cannot exceed its precision")
 	case precision == 0:
 		p.invalid(at, "a DECIMAL needs at least one digit")

@@ -374,6 +374,11 @@ func (p *parser) integer() int64 {
 
 // count parses an integer without a sign.
 func (p *parser) count() int {
+	if p.key == "?" || p.key == ":" && p.nameAt(1) {
+		p.lacks("a parameter marker in the place of a whole number, as in a type")
+		p.primary()
+		return 1
+	}
 	n, err := strconv.ParseUint(p.key, 10, 31)
 	if err != nil {
 		p.expected("a whole number")

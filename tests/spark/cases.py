@@ -28,6 +28,9 @@ class Case:
     rows: tuple[int, ...] = ROWS  # those on which the expression is evaluated
     ours: Answer = field(default_factory=Answer)
     theirs: Answer = field(default_factory=Answer)
+    # Only a case that differs gets these.
+    parts: list["Case"] = field(default_factory=list)
+    compiled: "Case | None" = None  # with the answer of Spark's generated code
 
     @property
     def is_query(self) -> bool:

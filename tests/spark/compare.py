@@ -5,6 +5,7 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import rules
@@ -16,12 +17,21 @@ WORLD_SIZE = 500
 
 def smallest_difference(world: World, spark: SparkTables, case: Case) -> Case:
     """Follows a difference down to the innermost expression that shows it."""
-    parts = [case.part(argument) for argument in case.expression.arguments]
+    if case.form == "filter":  # it shows NULL as false
+        parts = [case.part(case.expression)]
+    else:
+        parts = [case.part(argument) for argument in case.expression.arguments]
     if parts:
         world.ask_lakescript(parts)
         world.ask_spark(spark, parts)
-    causes = [smallest_difference(world, spark, part) for part in parts if not rules.agrees(part)]
-    return min(causes, key=lambda cause: rules.explain(cause) is not None, default=case)
+    case.parts = parts
+    if causes := [smallest_difference(world, spark, part) for part in parts if not rules.agrees(part)]:
+        return min(causes, key=lambda cause: rules.explain(cause) is not None)
+    if not rules.explain(case):
+        case.compiled = replace(case)
+        with spark.generating_code():
+            world.ask_spark(spark, [case.compiled])
+    return case
 
 
 def report(world: World, case: Case) -> str:

@@ -3,6 +3,8 @@
 import json
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -112,6 +114,16 @@ class SparkTables:
             return Answer(types, [row for (row,) in json.loads(as_json.collectAsList().toString())])
         except Py4JJavaError as error:
             return self.failure(error.java_exception)
+
+    @contextmanager
+    def generating_code(self) -> Iterator[None]:
+        """Makes Spark compile expressions, as it does by default for a real table."""
+        settings = self.session.conf()
+        settings.set("spark.sql.codegen.factoryMode", "FALLBACK")
+        settings.set("spark.sql.optimizer.excludedRules", "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation")
+        yield
+        settings.set("spark.sql.codegen.factoryMode", "NO_CODEGEN")
+        settings.unset("spark.sql.optimizer.excludedRules")
 
     def failure(self, exception) -> Answer:
         message = exception.toString()

@@ -65,8 +65,13 @@ POOLED = {"small": "INT"} | {
 }
 COLUMN_TYPES = {name: name for names in FAMILIES.values() for name in names} | POOLED
 
+# The entries of values.txt that are no expressions.
+SYNTAX = {word for name in VALUES if name.endswith(" type") or name in ("unit", "field", "comparison", "cast", "month and day") for word in VALUES[name]}
+
 # How often an argument is of a family that the template did not ask for, which tests implicit casts and their errors.
+# TIME and collated strings take no part, since Spark 4.1's casts of them follow no rule yet.
 STRAY_ARGUMENTS = 0.02
+STRAYS = [family for family in FAMILIES if family not in ("time", "collated")]
 
 
 def column(section: str) -> str:
@@ -110,7 +115,7 @@ class Generator:
             wanted, _, parameter = wanted.partition(" with x:")
             scope = {parameter: "x"} if parameter else parameters
             argument = self.argument(self.random.choice(wanted.split("|")), depth - 1, scope)
-            if argument.template and not re.search(r"\bx\b", argument.sql if parameter else ""):
+            if argument.sql not in SYNTAX and not re.search(r"\bx\b", argument.sql if parameter else ""):
                 arguments.append(argument)
             named[name] = argument.sql
             return argument.sql
@@ -120,10 +125,10 @@ class Generator:
     def argument(self, wanted: str, depth: int, parameters: dict[str, str]) -> Expression:
         if wanted in VALUES:
             return self.leaf(wanted)
-        if wanted == "any" or self.random.random() < STRAY_ARGUMENTS:
+        if wanted == "any" or self.random.random() < STRAY_ARGUMENTS and wanted != "time":
             if self.random.random() < 0.1:
                 return Expression("(NULL)")
-            wanted = self.random.choice(list(FAMILIES))
+            wanted = self.random.choice(list(FAMILIES) if wanted == "any" else STRAYS)
         family = wanted.replace("number", self.random.choice(NUMBERS))
         if family in parameters and self.random.random() < 0.8:
             return Expression(parameters[family])

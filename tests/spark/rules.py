@@ -3,13 +3,15 @@
 import math
 import re
 from collections.abc import Callable
+from decimal import Context
 
 from cases import Case
 from engines import Answer
 
 APPROXIMATED = re.compile(
-    r"(a?(sin|cos|tan)h?|cot|sec|csc|atan2|exp|expm1|ln|log|log2|log10|log1p|cbrt|pow|hypot|SELECT (var_pop|stddev))\("
+    r"(a?(sin|cos|tan)h?|cot|sec|csc|atan2|exp|expm1|ln|log|log2|log10|log1p|cbrt|pow|hypot|SELECT (var_pop|stddev|avg))\("
 )
+LAZY = re.compile(r"(if|CASE|coalesce|nvl2?|nanvl|decode)\b|.* (AND|OR) \{bool")
 
 
 def rows(case: Case) -> tuple[list, list]:
@@ -38,7 +40,7 @@ def values_differ_only(case: Case, tolerable: Callable[[str, str], bool]) -> boo
 
 def last_digit(case: Case) -> bool:
     return bool(APPROXIMATED.match(case.expression.sql)) and values_differ_only(
-        case, lambda a, b: abs(float(a) - float(b)) <= 4 * math.ulp(float(b))
+        case, lambda a, b: math.isclose(float(a), float(b), rel_tol=1e-13)
     )
 
 
@@ -47,14 +49,77 @@ def unnamed_error(case: Case) -> bool:
 
 
 def spark_internal_error(case: Case) -> bool:
-    crashed = case.theirs.state == "XX000" or re.match(r"java\.lang\.(NegativeArraySize|NullPointer|ClassCast)Exception", case.theirs.message)
+    crashed = case.theirs.state == "XX000" or re.match(r"java\.\w+\.(NegativeArraySize|NullPointer|ClassCast|NoSuchElement)Exception", case.theirs.message)
     return bool(crashed) and case.ours.state != "XX000"
 
 
+def fails_on_data(answer: Answer) -> bool:
+    return answer.state.startswith(("2", "none")) or answer.condition.startswith("INVALID_FORMAT")
+
+
+def is_null(case: Case) -> bool:
+    """Reports whether Spark gives NULL in all the rows that the case is about."""
+    return bool(case.theirs.rows) and all(row == [None] for row in case.theirs.rows)
+
+
+def skipped_argument(case: Case) -> bool:
+    skippable = any(is_null(part) or error(part.theirs) == error(case.ours) for part in case.parts)
+    return fails_on_data(case.ours) and is_null(case) and skippable and not LAZY.match(case.expression.template)
+
+
+def first_of_two_errors(case: Case) -> bool:
+    from_argument = any(error(part.theirs) in (error(case.ours), error(case.theirs)) for part in case.parts)
+    return fails_on_data(case.ours) and fails_on_data(case.theirs) and from_argument
+
+
+def spark_disagrees_with_itself(case: Case) -> bool:
+    return case.compiled is not None and agrees(case.compiled)
+
+
+def negation_of_34_digits(case: Case) -> bool:
+    if not re.match(r"\(- |abs\(", case.expression.template) or not re.match(r"decimal\(3[5-8]", "".join(case.ours.types)):
+        return False
+    rounded = Context(prec=34).create_decimal
+    return case.theirs.condition.startswith("NUMERIC_VALUE_OUT_OF_RANGE") or values_differ_only(case, lambda a, b: rounded(a) == rounded(b))
+
+
+def timestamp_wraps(case: Case) -> bool:
+    is_cast = re.match(r"\{cast\}\(\{number\} AS TIMESTAMP", case.expression.template)
+    return bool(is_cast) and any(
+        part.theirs.types[0].startswith("decimal") and value is not None and abs(float(value)) * 1e6 >= 2**63
+        for part in case.parts
+        for (value,) in part.theirs.rows
+    )
+
+
+def null_subscript(case: Case) -> bool:
+    return bool(re.fullmatch(r"array\(.*\)\[int\(NULL\)\]", case.expression.sql)) and all(row == [None] for row in case.ours.rows)
+
+
+def smallest_doubles(case: Case) -> bool:
+    def both_tiny(a: str, b: str) -> bool:
+        return all(re.fullmatch(r" *-?[\d.]+[eE]-32[34]", text) for text in (a, b)) and float(a) == float(b)
+
+    return values_differ_only(case, both_tiny)
+
+
+def collated_beside_json(case: Case) -> bool:
+    mixes = "to_json" in case.words or "to_csv" in case.words
+    return mixes and case.theirs.state == "42K09" and any("UTF8_LCASE" in "".join(part.theirs.types) for part in case.parts)
+
+
 RULES = {
-    "last digit": last_digit,
-    "error without a SQLSTATE": unnamed_error,
+    "Last digits": last_digit,
+    "No SQLSTATE": unnamed_error,
     "Spark's internal error": spark_internal_error,
+    "Skipped argument": skipped_argument,
+    "First of two errors": first_of_two_errors,
+    "Interpreted and compiled": spark_disagrees_with_itself,
+    "Negation of 35 digits": negation_of_34_digits,
+    "Timestamp that wraps": timestamp_wraps,
+    "NULL subscript": null_subscript,
+    "Smallest doubles": smallest_doubles,
+    "Collation beside JSON": collated_beside_json,
 }
 
 

@@ -5,9 +5,11 @@
 package cast
 
 import (
+	"errors"
 	"slices"
 
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
 )
@@ -32,7 +34,36 @@ func Try(from, to types.Type) (fn.Overload, error) { return trying.resolve(from,
 // Assign returns the cast of a value that is stored in a column. It checks the length of CHAR and
 // VARCHAR, and pads CHAR. Structs match by position. It takes every pair that [Resolve] does: ask
 // [CanStoreAssign] whether the assignment is allowed.
-func Assign(from, to types.Type) (fn.Overload, error) { return assigning.resolve(from, to) }
+// An overflow names the target.
+func Assign(from, to types.Type, target string) (fn.Overload, error) {
+	plain, err := assigning.resolve(from, to)
+	if err != nil || plain.Infallible {
+		return plain, err
+	}
+	named := plain
+	named.NewKernel = func(env *fn.Env) fn.Kernel {
+		kernel := plain.NewKernel(env)
+		return func(call *fn.Call) error { return namingTarget(kernel(call), target) }
+	}
+	if plain.NewStep != nil {
+		named.NewStep = func(env *fn.Env, args []*vector.Vector, out *vector.Vector) fn.Step {
+			step := plain.NewStep(env, args, out)
+			return func() error { return namingTarget(step(), target) }
+		}
+	}
+	return named, nil
+}
+
+// namingTarget supplies the last argument of an overflow, which the loops that raise it do not know.
+func namingTarget(err error, target string) error {
+	if err == nil {
+		return nil
+	}
+	if overflow, ok := errors.AsType[*sqlerr.Error](err); ok && overflow.Class == sqlerr.InsertOverflow {
+		overflow.Args = append(overflow.Args, target)
+	}
+	return err
+}
 
 // CanStoreAssign reports whether ANSI store assignment lets a value go into a column without a CAST.
 func CanStoreAssign(from, to types.Type) bool {

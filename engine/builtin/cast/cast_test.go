@@ -64,6 +64,9 @@ func TestExactCasts(t *testing.T) {
 	for _, from := range all {
 		in := boundaryValues(from)
 		for _, to := range all {
+			if from.Scale == 20 && to.IsInteger() && to.Kind != types.KindBigInt {
+				continue // these go through DOUBLE, as in Spark
+			}
 			o, _ := Try(from, to)
 			out, err := NewConverter(env, o).Convert(in, in.Len())
 			if err != nil {
@@ -129,7 +132,7 @@ func TestNestedCastSeesOnlyTheMembersOfRows(t *testing.T) {
 }
 
 func TestAssignFitsLengths(t *testing.T) {
-	o, _ := Assign(types.String, types.Type{Kind: types.KindString, Length: 3, Padded: true})
+	o, _ := Assign(types.String, types.Type{Kind: types.KindString, Length: 3, Padded: true}, "`code`")
 	for text, want := range map[string]string{"é": "é  ", "abc  ": "abc", "abcd": ""} {
 		out, err := NewConverter(fn.NewEnv(), o).Convert(vector.TextScalar(types.String, text), 1)
 		if want == "" && !sqlerr.Is(err, sqlerr.TextTooLong) || want != "" && out.Text(0) != want {

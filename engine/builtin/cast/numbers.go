@@ -110,6 +110,8 @@ func (p pair) exact() fn.Overload {
 		return o
 	case widens && toWide && p.from.Layout() == types.LayoutInt64 && added <= types.MaxShortPrecision:
 		return widened(decimal.Pow10Short(added))
+	case fromWide && p.to.IsInteger() && p.to.Kind != types.KindBigInt && p.from.Scale > exactIntFraction:
+		return MapExact(p.from, p.to, p.throughDouble)
 	case fromWide || toWide || added < 0:
 		o := MapExact(p.from, p.to, p.rescaler(int(p.from.Scale), decimal.Down))
 		o.Infallible = widens
@@ -120,6 +122,17 @@ func (p pair) exact() fn.Overload {
 		return multiplied(p.from, decimal.Pow10Short(added))
 	}
 	return p.narrowed(decimal.Pow10Short(added))
+}
+
+// exactIntFraction is the most fraction digits that a DOUBLE tells from the next INT.
+const exactIntFraction = 6
+
+// throughDouble is Spark's way from a wide decimal to a narrow integer: a long run of nines rounds up.
+func (p pair) throughDouble(x decimal.Int) (decimal.Int, error) {
+	if whole := decimal.From(Saturate(decimal.Float64(x, int(p.from.Scale)))); Holds(p.to, whole) {
+		return whole, nil
+	}
+	return x, p.overflow(decimal.Format(x, int(p.from.Scale)))
 }
 
 // rescaler converts a value of that scale to the target, which is a decimal, or an integer that is

@@ -115,6 +115,8 @@ func (w widening) meet(a, b types.Type) (types.Type, bool) {
 		return common, ok
 	case a.IsNested():
 		return w.meetNested(a, b)
+	case a.IsInterval():
+		return common, false
 	case a.IsInteger() && b.Kind == types.KindFloat:
 		return b, true
 	case a.Kind == types.KindDecimal:

@@ -172,7 +172,7 @@ func slice(call *fn.Call) error {
 		case start == 0:
 			return sqlerr.SliceStart.New("slice")
 		case length < 0:
-			return sqlerr.SliceLength.New("slice", length)
+			return sqlerr.InvalidLength.New("slice", length)
 		case start < 0:
 			start += whole.Len
 		default:

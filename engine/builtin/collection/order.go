@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/mathext/prng"
+
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
@@ -43,8 +45,8 @@ var orderFunctions = []*fn.Function{
 	},
 	{
 		Name: "shuffle", Params: []string{"array", "seed?"}, Volatility: fn.Volatile,
-		Doc:      "Puts the elements of an array in a random order. A constant seed makes the order repeatable.",
-		Examples: []fn.Example{{SQL: "sort_array(shuffle(array(1, 2, 3)))", Want: "[1, 2, 3]"}},
+		Doc:      "Puts the elements of an array in a random order. A constant seed gives the order that Spark gives for one partition.",
+		Examples: []fn.Example{{SQL: "shuffle(array(1, 2, 3, 4, 5), 7)", Want: "[1, 2, 5, 3, 4]"}},
 		Resolve:  ofArrayOrNull(resolveShuffle),
 	},
 }
@@ -188,22 +190,42 @@ func resolveShuffle(site *fn.Site, array types.Type) (o fn.Overload, err error) 
 	}
 	args := signature(array, types.BigInt)[:len(site.Args)]
 	return fn.With(func(*fn.Env) fn.Overload {
-		source := rand.NewPCG(rand.Uint64(), 0)
-		if seeded {
-			source.Seed(uint64(seed), 0)
+		key, random := uint64(seed), prng.NewMT19937()
+		if !seeded {
+			key = rand.Uint64()
 		}
-		return arranging(args, array, []int{0}, shuffling(rand.New(source)))
+		random.SeedFromKeys([]uint32{uint32(key >> 32), uint32(key)})
+		o := arranging(args, array, []int{0}, shuffling(random))
+		o.Ordered = seeded
+		return o
 	}), err
 }
 
-func shuffling(random *rand.Rand) arrangement {
+// shuffling makes Spark's draws, so that a seed gives Spark's order.
+func shuffling(random *prng.MT19937) arrangement {
 	return func(a *arranger) func(int) error {
 		return func(row int) error {
 			start := len(a.picked)
 			a.picked.addRange(a.at(0, row))
 			added := a.picked[start:]
-			random.Shuffle(len(added), func(i, j int) { added[i], added[j] = added[j], added[i] })
+			for i := range added {
+				j := drawBelow(random, int32(i+1))
+				added[i], added[j] = added[j], added[i]
+			}
 			return nil
+		}
+	}
+}
+
+// drawBelow is Java's nextInt.
+func drawBelow(random *prng.MT19937, limit int32) int32 {
+	for {
+		bits := int32(random.Uint32() >> 1)
+		if limit&(limit-1) == 0 {
+			return int32(int64(limit) * int64(bits) >> 31)
+		}
+		if drawn := bits % limit; bits-drawn+(limit-1) >= 0 {
+			return drawn
 		}
 	}
 }

@@ -73,6 +73,11 @@ var Functions = []*fn.Function{
 		}},
 	},
 	{
+		Name:     "input_file_name",
+		Doc:      "Returns `_metadata.file_path`, the file that the row was read from. The FROM clause must read files.",
+		Examples: []fn.Example{{SQL: "input_file_name() FROM range(1)", Fails: sqlerr.Unsupported}},
+	},
+	{
 		Name: "grouping", Params: []string{"col"},
 		Doc: "Under ROLLUP, CUBE or GROUPING SETS, returns 1 in the rows that total over col, and 0 in those that are grouped by it.",
 		Examples: []fn.Example{

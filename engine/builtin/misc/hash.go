@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/cespare/xxhash/v2"
-
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/murmur"
@@ -42,35 +40,26 @@ type hashCode interface{ int32 | int64 }
 
 // algorithm hashes the three kinds of value to which Spark reduces all others.
 type algorithm[H hashCode] interface {
-	ofInt(x uint32, seed H) H
-	ofLong(x uint64, seed H) H
+	ofInts(values []uint32, seeds []H) // replaces each seed by the hash
+	ofLongs(values []uint64, seeds []H)
 	ofBytes(b []byte, seed H) H
 }
 
 type murmurHash struct{}
 
-func (murmurHash) ofInt(x uint32, seed int32) int32   { return int32(murmur.Int(x, uint32(seed))) }
-func (murmurHash) ofLong(x uint64, seed int32) int32  { return int32(murmur.Long(x, uint32(seed))) }
+func (murmurHash) ofInts(values []uint32, seeds []int32) {
+	for i, x := range values {
+		seeds[i] = int32(murmur.Int(x, uint32(seeds[i])))
+	}
+}
+
+func (murmurHash) ofLongs(values []uint64, seeds []int32) {
+	for i, x := range values {
+		seeds[i] = int32(murmur.Long(x, uint32(seeds[i])))
+	}
+}
+
 func (murmurHash) ofBytes(b []byte, seed int32) int32 { return int32(murmur.Bytes(b, uint32(seed))) }
-
-type xxHash struct {
-	state xxhash.Digest
-	word  [8]byte
-}
-
-func (h *xxHash) ofInt(x uint32, seed int64) int64 {
-	return h.ofBytes(binary.LittleEndian.AppendUint32(h.word[:0], x), seed)
-}
-
-func (h *xxHash) ofLong(x uint64, seed int64) int64 {
-	return h.ofBytes(binary.LittleEndian.AppendUint64(h.word[:0], x), seed)
-}
-
-func (h *xxHash) ofBytes(b []byte, seed int64) int64 {
-	h.state.ResetWithSeed(uint64(seed))
-	_, _ = h.state.Write(b) // it cannot fail
-	return int64(h.state.Sum64())
-}
 
 func hashing[H hashCode](result types.Type, newAlgorithm func() algorithm[H]) func(*fn.Site) (fn.Overload, error) {
 	return func(site *fn.Site) (fn.Overload, error) {
@@ -91,7 +80,10 @@ func hashing[H hashCode](result types.Type, newAlgorithm func() algorithm[H]) fu
 // hasher makes the hash of each value the seed of the next.
 type hasher[H hashCode] struct {
 	algorithm[H]
-	wide [16]byte
+	wide  [16]byte
+	ints  []uint32
+	longs []uint64
+	seeds []H
 }
 
 func (h *hasher[H]) run(call *fn.Call) error {
@@ -100,51 +92,98 @@ func (h *hasher[H]) run(call *fn.Call) error {
 		out[row] = firstSeed
 	}
 	for _, arg := range call.Args {
-		for row, seed := range out {
-			out[row] = h.value(arg, row, seed)
-		}
+		h.add(arg, 0, out)
 	}
 	return nil
 }
 
-func (h *hasher[H]) value(v *vector.Vector, row int, seed H) H {
-	if v.Type.Kind == types.KindNull || v.IsNull(row) {
-		return seed
-	}
-	switch v.Layout() {
-	case types.LayoutBool:
-		return h.ofInt(uint32(vector.BoolToInt(vector.At[bool](v, row))), seed)
-	case types.LayoutInt8, types.LayoutInt16, types.LayoutInt32:
-		return h.ofInt(uint32(v.Int(row)), seed)
-	case types.LayoutInt64:
-		if v.Type.Kind == types.KindTime { // Spark counts nanoseconds
-			return h.ofLong(uint64(v.Int(row)*1000), seed)
+// add mixes the values of v, from its row first on, into one hash each.
+func (h *hasher[H]) add(v *vector.Vector, first int, hashes []H) {
+	switch layout := v.Layout(); {
+	case v.Type.Kind == types.KindNull:
+	case layout == types.LayoutView:
+		for i, seed := range hashes {
+			if !v.IsNull(first + i) {
+				hashes[i] = h.ofBytes(vector.AsBytes(v.Text(first+i)), seed)
+			}
 		}
-		return h.ofLong(vector.At[uint64](v, row), seed)
-	case types.LayoutInt128:
-		return h.ofBytes(h.shortestBytes(vector.At[types.Int128](v, row)), seed)
+	case layout == types.LayoutInt128, layout == types.LayoutCalendar, v.Type.IsNested():
+		for i := range hashes {
+			if !v.IsNull(first + i) {
+				h.addComposite(v, first+i, hashes[i:i+1])
+			}
+		}
+	case v.MayHaveNulls():
+		h.seeds = append(h.seeds[:0], hashes...)
+		h.addWords(v, first, hashes)
+		for i, seed := range h.seeds {
+			if v.IsNull(first + i) {
+				hashes[i] = seed
+			}
+		}
+	default:
+		h.addWords(v, first, hashes)
+	}
+}
+
+func (h *hasher[H]) addWords(v *vector.Vector, first int, hashes []H) {
+	ints, longs := vector.Sized(&h.ints, len(hashes)), vector.Sized(&h.longs, len(hashes))
+	switch v.Layout() {
+	case types.LayoutBool, types.LayoutInt8:
+		h.ofInts(widen[int8](v, first, ints), hashes)
+	case types.LayoutInt16:
+		h.ofInts(widen[int16](v, first, ints), hashes)
+	case types.LayoutInt32:
+		h.ofInts(widen[int32](v, first, ints), hashes)
 	case types.LayoutFloat32:
-		x := vector.At[float32](v, row)
-		return h.ofInt(canonical(float64(x), math.Float32bits(x), floatNaN), seed)
+		for i, bits := range widen[int32](v, first, ints) {
+			ints[i] = canonical(float64(math.Float32frombits(bits)), bits, floatNaN)
+		}
+		h.ofInts(ints, hashes)
 	case types.LayoutFloat64:
-		x := vector.At[float64](v, row)
-		return h.ofLong(canonical(x, math.Float64bits(x), doubleNaN), seed)
+		for i, bits := range widen[int64](v, first, longs) {
+			longs[i] = canonical(math.Float64frombits(bits), bits, doubleNaN)
+		}
+		h.ofLongs(longs, hashes)
+	default:
+		if widen[int64](v, first, longs); v.Type.Kind == types.KindTime {
+			for i := range longs {
+				longs[i] *= 1000 // Spark counts nanoseconds
+			}
+		}
+		h.ofLongs(longs, hashes)
+	}
+}
+
+// widen fills words with the bits of a flat or constant vector's values.
+func widen[T int8 | int16 | int32 | int64, W uint32 | uint64](v *vector.Vector, first int, words []W) []W {
+	values, mask := vector.Values[T](v), v.Mask()
+	for i := range words {
+		words[i] = W(values[(first+i)&mask])
+	}
+	return words
+}
+
+// addComposite takes one hash.
+func (h *hasher[H]) addComposite(v *vector.Vector, row int, hash []H) {
+	switch v.Layout() {
+	case types.LayoutInt128:
+		hash[0] = h.ofBytes(h.shortestBytes(vector.At[types.Int128](v, row)), hash[0])
 	case types.LayoutCalendar:
 		x := vector.At[types.CalendarInterval](v, row)
-		return h.ofInt(uint32(x.Months), h.ofInt(uint32(x.Days), h.ofLong(uint64(x.Micros), seed)))
-	case types.LayoutView:
-		return h.ofBytes(vector.AsBytes(v.Text(row)), seed)
+		h.ofLongs(append(h.longs[:0], uint64(x.Micros)), hash)
+		h.ofInts(append(h.ints[:0], uint32(x.Days)), hash)
+		h.ofInts(append(h.ints[:0], uint32(x.Months)), hash)
 	case types.LayoutList:
 		elements := v.Range(row)
 		for i := elements.Offset; i < elements.End(); i++ {
-			seed = h.value(v.Children[0], int(i), seed)
+			h.add(v.Children[0], int(i), hash)
 		}
-	case types.LayoutStruct:
+	default:
 		for _, field := range v.Children {
-			seed = h.value(field, row&v.Mask(), seed)
+			h.add(field, row&v.Mask(), hash)
 		}
 	}
-	return seed
 }
 
 // canonical gives both zeros the same bits, and all NaNs too.

@@ -168,7 +168,7 @@ func resolveRandstr(site *fn.Site) (fn.Overload, error) {
 		var buffer []byte
 		return func(call *fn.Call) error {
 			if length < 0 || length > math.MaxInt32 {
-				return sqlerr.InvalidRandomLength.New(length)
+				return sqlerr.InvalidLength.New("randstr", length)
 			}
 			for row := range call.Rows {
 				for i := range vector.Sized(&buffer, int(length)) {

@@ -121,7 +121,11 @@ func pmodIntegers[T vector.Integer](t types.Type) fn.Overload {
 	return dyadic(t, func(x, y T) (T, error) {
 		rest := remainder(x, y)
 		if rest < 0 {
-			rest = remainder(rest+y, y)
+			sum := int64(rest) + int64(y)
+			if t.Kind == types.KindInt { // Java wraps an INT around, but adds narrower integers exactly
+				sum = int64(int32(sum))
+			}
+			rest = T(remainder(sum, int64(y)))
 		}
 		return rest, checkRemainder(x, y)
 	})

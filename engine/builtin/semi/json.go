@@ -180,7 +180,7 @@ func (o *Options) inferText(d *jsontext.Document, text string) (types.Type, erro
 	case strings.TrimSpace(text) == "":
 		return types.Null, nil
 	}
-	return types.Null, sqlerr.MalformedRecord.New(strings.Clone(text))
+	return types.Null, malformed(text)
 }
 
 func resolveSchemaAgg(site *fn.Site) (fn.Overload, error) {

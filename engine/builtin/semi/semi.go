@@ -89,7 +89,7 @@ func parsed(site *fn.Site, t types.Type, o *Options, build func(env *fn.Env) rec
 					call.Out.Children[corrupt].SetNull(row)
 				}
 			case mode == "FAILFAST":
-				return sqlerr.MalformedRecord.New(strings.Clone(text))
+				return malformed(text)
 			case corrupt >= 0:
 				call.Out.Children[corrupt].SetValid(row)
 				call.Out.Children[corrupt].SetText(row, text)
@@ -117,4 +117,8 @@ func sampled(describe func(o *Options, sample string) (string, error)) resolver 
 			return func(dst []byte, _ *vector.Vector, _ int) []byte { return append(dst, schema...) }
 		}), err
 	}
+}
+
+func malformed(text string) error {
+	return sqlerr.MalformedRecord.New(strings.Clone(text), "it is malformed or does not fit the schema")
 }

@@ -101,7 +101,7 @@ var parseJSON = byRow([]types.Type{types.String}, types.Variant, func(*fn.Env) r
 	return func(call *fn.Call, row int) error {
 		text := call.Args[0].Text(row)
 		if !document.Scan(text) {
-			return sqlerr.MalformedRecord.New(strings.Clone(text))
+			return malformed(text)
 		}
 		builder.Reset()
 		err := builder.AddJSON(&document, 0)

@@ -1,6 +1,8 @@
 package temporal
 
 import (
+	"math"
+
 	"slices"
 
 	"lakescript/arrowtable/types"
@@ -76,6 +78,8 @@ func resolveDifference(site *fn.Site) (fn.Overload, error) {
 	}
 	common, ok := fn.CommonType(left, right)
 	switch {
+	case isTimestamp(left) && isTimestamp(right) && left.Kind != right.Kind:
+		return subtractTimestamps(types.TimestampNTZ), nil
 	case ok && isTimestamp(common):
 		return subtractTimestamps(common), nil
 	case ok && common.Kind == types.KindDate:
@@ -204,6 +208,9 @@ func shiftTime(point, amount types.Type, sign int64) fn.Overload {
 		result = types.Time
 	}
 	return fn.Dyadic(of[int64](point), of[int64](amount), of[int64](result), func(clock, micros int64) (int64, error) {
+		if micros > math.MaxInt64/1000 || micros < math.MinInt64/1000 { // Spark counts nanoseconds
+			return 0, sqlerr.ArithmeticOverflow.New("the interval is too large for a TIME")
+		}
 		if clock += sign * micros; clock < 0 || clock >= datetime.MicrosPerDay {
 			return 0, sqlerr.DatetimeOverflow.New("adding an interval to a TIME")
 		}

@@ -2,6 +2,7 @@ package text
 
 import (
 	"encoding/binary"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -93,17 +94,17 @@ func changingCase(newMapper func() *caseMapper) fn.Overload {
 func newInitcap(*fn.Env) appender {
 	lower, title := newLower(), cases.Title(language.Und)
 	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-		previous := ' '
-		for _, r := range lower.apply(args[0].Text(row)) {
-			switch {
-			case previous != ' ':
-				dst = utf8.AppendRune(dst, r)
-			case r < utf8.RuneSelf:
-				dst = append(dst, byte(unicode.ToUpper(r)))
-			default:
-				dst = append(dst, title.String(string(r))...)
+		for word := range strings.SplitAfterSeq(args[0].Text(row), " ") {
+			start := len(dst)
+			switch first, width := utf8.DecodeRuneInString(word); {
+			case first < utf8.RuneSelf:
+				dst = append(dst, lower.apply(word)...)
+				dst[start] = byte(unicode.ToUpper(first))
+			case width > 0:
+				// The whole word is lowered, since a final sigma depends on what precedes it.
+				skipped := len(lower.apply(word[:width]))
+				dst = append(append(dst, title.String(word[:width])...), lower.apply(word)[skipped:]...)
 			}
-			previous = r
 		}
 		return dst, nil
 	}

@@ -188,7 +188,7 @@ func Explain(err error) error {
 		}
 		feeds, returns = feeds+bytes.Count(data, []byte{'\n'}), returns+bytes.Count(data, []byte{'\r'})
 	}
-	return sqlerr.FileRecord.New(fault.text.Name, 1+max(feeds, returns), fault.reason)
+	return sqlerr.MalformedRecord.New(fmt.Sprintf("%s, line %d", fault.text.Name, 1+max(feeds, returns)), fault.reason)
 }
 
 // Excerpt quotes a value for a message.
