@@ -22,6 +22,7 @@ func magics() []magic {
 	return []magic{
 		{names: []string{"", "%sql", "%%sql"}, run: runSQL, holdsSQL: true},
 		{names: []string{"%%chart"}, run: runChart},
+		{names: []string{"%export", "%%export"}, run: runExport},
 		{names: []string{"%run"}, run: runNotebook},
 		{names: []string{papermillHeader}, run: injectParameters},
 		{names: []string{"%md", "%md-sandbox", "%skip"}, run: func(*invocation) error { return nil }},

@@ -56,10 +56,7 @@ func (in *invocation) runTarget(values substitute.Values) (string, map[string]st
 		if match[4] < 0 {
 			continue
 		}
-		at := sqlerr.Span{Source: in.at.Source, Start: int32(match[4]), End: int32(match[5])}
-		if written := at.Text(); len(written) > 1 && strings.ContainsAny(written[:1], `"'`) && written[0] == written[len(written)-1] {
-			at.Start, at.End = at.Start+1, at.End-1
-		}
+		at := unquoted(sqlerr.Span{Source: in.at.Source, Start: int32(match[4]), End: int32(match[5])})
 		value, err := substitute.Text(at, values)
 		switch {
 		case err != nil:
@@ -78,6 +75,13 @@ func (in *invocation) runTarget(values substitute.Values) (string, map[string]st
 		return "", nil, sqlerr.InvalidMagic.New(in.name, "expected the path of a notebook")
 	}
 	return path, arguments, nil
+}
+
+func unquoted(at sqlerr.Span) sqlerr.Span {
+	if written := at.Text(); len(written) > 1 && strings.ContainsAny(written[:1], `"'`) && written[0] == written[len(written)-1] {
+		at.Start, at.End = at.Start+1, at.End-1
+	}
+	return at
 }
 
 // findNotebook adds the extension, and starts a relative path at the file of the cell.

@@ -41,13 +41,37 @@ func Export(t *arrowtable.Table) (arrow.Table, error) {
 
 // WriteIPC writes the live rows of a table as an Arrow IPC file, converting one row group at a time.
 func WriteIPC(w io.WriteSeeker, t *arrowtable.Table) error {
-	schema := ExportSchema(t.Schema().Fields)
-	writer, err := ipc.NewFileWriter(w, ipc.WithSchema(schema))
+	writer, err := NewIPCWriter(w, t.Schema().Fields)
 	if err != nil {
 		return err
 	}
-	return errors.Join(eachRecord(t, schema, writer.Write), writer.Close())
+	return errors.Join(eachRecord(t, writer.schema, writer.file.Write), writer.Close())
 }
+
+// IPCWriter writes an Arrow IPC file of rows that are in no table.
+type IPCWriter struct {
+	schema *arrow.Schema
+	file   *ipc.FileWriter
+}
+
+// NewIPCWriter starts a file.
+func NewIPCWriter(w io.WriteSeeker, fields []types.Field) (*IPCWriter, error) {
+	schema := ExportSchema(fields)
+	file, err := ipc.NewFileWriter(w, ipc.WithSchema(schema))
+	return &IPCWriter{schema, file}, err
+}
+
+// Write adds a chunk as one record batch.
+func (w *IPCWriter) Write(chunk vector.Chunk) error {
+	record, err := exportRecord(w.schema, chunk.Columns, vector.First(chunk.Rows))
+	if err != nil {
+		return err
+	}
+	return w.file.Write(record)
+}
+
+// Close writes the footer. It does not close the output.
+func (w *IPCWriter) Close() error { return w.file.Close() }
 
 func eachRecord(t *arrowtable.Table, schema *arrow.Schema, use func(arrow.Record) error) error {
 	var buffer []int32
@@ -56,19 +80,31 @@ func eachRecord(t *arrowtable.Table, schema *arrow.Schema, use func(arrow.Record
 		if live.Len == 0 {
 			continue
 		}
-		columns := make([]arrow.Array, len(group.Pages))
+		columns := make([]*vector.Vector, len(group.Pages))
 		for c, page := range group.Pages {
-			data, err := exportRows(page.Values, live, schema.Field(c).Type)
-			if err != nil {
-				return fmt.Errorf("column %s: %w", schema.Field(c).Name, err)
-			}
-			columns[c] = array.MakeFromData(data)
+			columns[c] = page.Values
 		}
-		if err := use(array.NewRecord(schema, columns, int64(live.Len))); err != nil {
+		record, err := exportRecord(schema, columns, live)
+		if err == nil {
+			err = use(record)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func exportRecord(schema *arrow.Schema, columns []*vector.Vector, rows vector.Selection) (arrow.Record, error) {
+	arrays := make([]arrow.Array, len(columns))
+	for c, column := range columns {
+		data, err := exportRows(column, rows, schema.Field(c).Type)
+		if err != nil {
+			return nil, fmt.Errorf("column %s: %w", schema.Field(c).Name, err)
+		}
+		arrays[c] = array.MakeFromData(data)
+	}
+	return array.NewRecord(schema, arrays, int64(rows.Len)), nil
 }
 
 // exportRows converts the selected rows of a vector in any form.

@@ -58,9 +58,12 @@ func (b *Binder) constantText(e syntax.Expr, name string) string {
 }
 
 // files reads files. The plan holds what they contain now, so it runs only once.
-func (b *Binder) files(request files.Request) (result *relation) {
+func (b *Binder) files(request files.Request) *relation {
+	return b.dataset(catalog.Name{Object: request.Path}, must(files.Open(b.Env, request)))
+}
+
+func (b *Binder) dataset(name catalog.Name, dataset *files.Dataset) (result *relation) {
 	b.singleUse = true
-	dataset, name := must(files.Open(b.Env, request)), catalog.Name{Object: request.Path}
 	if dataset.Table != nil {
 		result = b.scan(name, dataset.Table)
 	} else {

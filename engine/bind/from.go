@@ -5,6 +5,7 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/catalog"
 	"lakescript/engine/plan"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
@@ -30,6 +31,8 @@ func (b *Binder) fromItem(item syntax.Relation, s *scope) *relation {
 	switch e := item.(type) {
 	case *syntax.Table:
 		return aliased(b.table(e, s), e.Alias)
+	case openedFiles:
+		return qualified(b.dataset(catalog.Name{Object: "files"}, e.dataset))
 	case *syntax.Derived:
 		if e.Transparent {
 			return b.pipedQuery(e.Query, s, true)

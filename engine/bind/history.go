@@ -13,7 +13,7 @@ import (
 
 // versioned fails unless the object has a history. A plan that reads history holds a copy of it, so it runs only once.
 func (b *Binder) versioned(found *catalog.Relation) *catalog.Relation {
-	if found.Table == nil {
+	if found.Table == nil || found.Files() != nil {
 		fail(sqlerr.TimeTravelUnsupported.New(found.Name.Quoted()))
 	}
 	b.singleUse = true

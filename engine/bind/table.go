@@ -52,7 +52,9 @@ func (b *Binder) findRelation(parts []string) (*catalog.Relation, error) {
 
 // read returns the rows of an object in the catalog, under its full name.
 func (b *Binder) read(found *catalog.Relation) *relation {
-	switch {
+	switch over := found.Files(); {
+	case over != nil:
+		return b.overFiles(found, over)
 	case found.Table != nil:
 		return b.scan(found.Name, found.Table)
 	case found.Source != nil:

@@ -60,6 +60,9 @@ func newTarget(relation *catalog.Relation) *target {
 func (b *Binder) target(name syntax.Name, alias, operation string) *target {
 	outer := b.enter(name.At)
 	relation := must(b.Catalog.Relation(b.Catalog.Current(), b.name(name)))
+	if relation.Files() != nil {
+		relation = b.standIn(relation, operation)
+	}
 	table := relation
 	if operation != "INSERT" && operation != "TRUNCATE TABLE" {
 		table = b.underlying(relation)

@@ -28,7 +28,10 @@ func (b *Binder) Fill(table *catalog.Relation, query Query) (*Write, error) {
 }
 
 func (b *Binder) insert(insert *syntax.Insert, options WriteOptions) *Write {
-	t := b.target(insert.Table, "", "INSERT")
+	return b.insertInto(b.target(insert.Table, "", "INSERT"), insert, options)
+}
+
+func (b *Binder) insertInto(t *target, insert *syntax.Insert, options WriteOptions) *Write {
 	options = insertOptions(insert, options)
 	static := b.partitionValues(t, insert.Partition)
 	return b.writeWith(insert.With, func(s *scope) *Write {

@@ -48,6 +48,7 @@ type Definition struct {
 	PartitionedBy []string
 	ClusterBy     [][]string // the path of each column or field
 	Properties    map[string]string
+	Loaded        string // what COPY INTO remembers, encoded; see [LoadedFiles]
 }
 
 // Column is the definition of a column. It has at most one of Default, Generated and Identity.
@@ -97,7 +98,7 @@ func (k Key) KindName() string {
 
 // IsReservedProperty reports whether a definition uses the key for something other than a property.
 func IsReservedProperty(key string) bool {
-	return key == CommentProperty || key == formatKey || key == partitionsKey || key == clusteringKey || key == keysKey || strings.HasPrefix(key, checkPrefix)
+	return key == CommentProperty || key == formatKey || key == partitionsKey || key == clusteringKey || key == keysKey || key == loadedKey || strings.HasPrefix(key, checkPrefix)
 }
 
 // NewDefinition returns the definition of a table that has only columns.
@@ -119,7 +120,7 @@ func DefinitionOf(schema *arrowtable.Schema) *Definition {
 			d.Properties[key] = value
 		}
 	}
-	d.Format = schema.Metadata[formatKey]
+	d.Format, d.Loaded = schema.Metadata[formatKey], schema.Metadata[loadedKey]
 	d.PartitionedBy = decodeList[string](schema.Metadata[partitionsKey])
 	d.ClusterBy = decodeList[[]string](schema.Metadata[clusteringKey])
 	d.Keys = decodeList[Key](schema.Metadata[keysKey])
@@ -160,6 +161,7 @@ func (d *Definition) Schema() *arrowtable.Schema {
 	}
 	setText(schema.Metadata, CommentProperty, d.Comment)
 	setText(schema.Metadata, formatKey, d.Format)
+	setText(schema.Metadata, loadedKey, d.Loaded)
 	setText(schema.Metadata, partitionsKey, encodeList(d.PartitionedBy))
 	setText(schema.Metadata, keysKey, encodeList(d.Keys))
 	return schema

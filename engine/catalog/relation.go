@@ -46,6 +46,8 @@ type View struct {
 	SchemaMode string
 	// Declaration has the columns and clauses of a materialized view, which each refresh applies again.
 	Declaration *syntax.CreateTable
+	// Files is set for a temporary view over files, whose Query is only shown.
+	Files *Definition
 }
 
 // Fields returns the relation's columns.

@@ -62,6 +62,10 @@ func (r Runner) report(statement syntax.Statement) (Result, error) {
 		return r.vacuum(statement)
 	case *syntax.Restore:
 		return r.restore(statement)
+	case *syntax.CopyInto:
+		return r.validateCopy(statement)
+	case *syntax.InsertDirectory:
+		return r.insertDirectory(statement)
 	}
 	return Result{}, r.change(statement)
 }
@@ -99,13 +103,8 @@ func (r Runner) change(statement syntax.Statement) error {
 }
 
 func unsupported(statement syntax.Statement) error {
-	switch statement := statement.(type) {
-	case *syntax.Unsupported:
+	if statement, ok := statement.(*syntax.Unsupported); ok {
 		return sqlerr.Unsupported.New(statement.Feature)
-	case *syntax.CopyInto:
-		return sqlerr.Unsupported.New("COPY INTO")
-	case *syntax.InsertDirectory:
-		return sqlerr.Unsupported.New("INSERT OVERWRITE DIRECTORY")
 	}
 	return sqlerr.Internal.New(fmt.Sprintf("%T is no command", statement))
 }

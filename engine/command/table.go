@@ -17,7 +17,6 @@ import (
 const (
 	clusterByAutoProperty = "clusterByAuto"
 	collationProperty     = "collation"
-	optionPrefix          = "option."
 )
 
 func (r Runner) createTable(create *syntax.CreateTable) error {
@@ -29,6 +28,8 @@ func (r Runner) createTable(create *syntax.CreateTable) error {
 	switch {
 	case existing == nil && create.MustExist:
 		return sqlerr.TableNotFound.New(name.Quoted()).At(create.Name.At)
+	case isOverFiles(create):
+		return r.createOverFiles(create, name, existing)
 	case existing != nil && !create.OrReplace:
 		return taken(create.Creation, relationExists(name))
 	case existing != nil && !existing.IsTable():
@@ -102,7 +103,8 @@ func (r Runner) definitionLike(name syntax.Name) (*catalog.Definition, error) {
 		return nil, err
 	}
 	definition := model.Definition()
-	definition.Keys = nil
+	definition.Keys, definition.Loaded = nil, ""
+	delete(definition.Properties, catalog.PathProperty)
 	for _, column := range definition.Columns {
 		if column.Identity != nil {
 			column.Identity.Used = false
@@ -115,6 +117,9 @@ func (r Runner) cloned(create *syntax.CreateTable) (*arrowtable.Table, error) {
 	source, err := r.stored(create.Clone.Name, "CLONE")
 	if err != nil {
 		return nil, err
+	}
+	if source.Files() != nil {
+		return nil, sqlerr.Unsupported.New("CLONE of a table over files")
 	}
 	rows, err := r.Binder.TableAsOf(source, create.Clone.AsOf)
 	if err != nil {
@@ -247,7 +252,7 @@ func (r Runner) setStorage(d *catalog.Definition, clauses syntax.Clauses) error 
 		return err
 	}
 	for key, value := range options {
-		if d.Properties[optionPrefix+key] = value; strings.EqualFold(key, "path") {
+		if d.Properties[catalog.OptionPrefix+key] = value; strings.EqualFold(key, "path") {
 			return sqlerr.Unsupported.New("tables over files")
 		}
 	}

@@ -12,9 +12,10 @@ import (
 // Write is an INSERT, UPDATE, DELETE, MERGE or TRUNCATE that is ready to run. It can run again and again while
 // all that its binder read is unchanged.
 type Write struct {
-	bound     *bind.Write
-	compiled  *exec.Write
-	operation string
+	bound       *bind.Write
+	compiled    *exec.Write
+	operation   string
+	writesFiles bool
 
 	// A write that evolves the schema is compiled when it runs, after the table has changed.
 	runner    Runner
@@ -23,11 +24,14 @@ type Write struct {
 
 // Prepare binds and compiles a statement that writes rows. It does not use the runner's transaction.
 func (r Runner) Prepare(statement syntax.Statement) (*Write, error) {
+	if load, ok := statement.(*syntax.CopyInto); ok {
+		return r.prepareCopy(load)
+	}
 	bound, err := r.bindWrite(statement)
 	if err != nil {
 		return nil, err
 	}
-	w := &Write{bound: bound, operation: operationOf(statement), runner: r, statement: statement}
+	w := &Write{bound: bound, operation: operationOf(statement), writesFiles: bound.Target.Files() != nil, runner: r, statement: statement}
 	if bound.Plan != nil {
 		w.compiled, err = r.Executor.Write(bound.Plan)
 	}
@@ -60,7 +64,9 @@ func (w *Write) Target() catalog.Name { return w.bound.Target.Name }
 
 // Run writes the rows, and records the statement in the table's history.
 func (w *Write) Run(txn *arrowtable.Txn) (exec.Counts, error) {
-	if w.compiled == nil {
+	if w.writesFiles {
+		return w.runIntoFiles()
+	} else if w.compiled == nil {
 		return w.evolveAndRun(txn)
 	}
 	counts, err := run(txn, w.bound, w.compiled)
@@ -87,6 +93,9 @@ func run(txn *arrowtable.Txn, bound *bind.Write, compiled *exec.Write) (exec.Cou
 func (w *Write) evolveAndRun(txn *arrowtable.Txn) (exec.Counts, error) {
 	r := w.runner
 	r.Txn = txn
+	if load, ok := w.statement.(*syntax.CopyInto); ok {
+		return r.copyInto(load)
+	}
 	change := r.newTableChange(w.bound.Target)
 	change.widenTo(w.bound.Evolved)
 	if err := change.apply(w.operation); err != nil {

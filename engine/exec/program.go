@@ -184,8 +184,8 @@ func (f *feed[S]) run() error {
 		return err
 	}
 	workers := 1
-	if !f.serial && size.rows > 4*f.program.BatchRows {
-		workers = max(1, min(f.program.Workers, size.parts))
+	if !f.serial {
+		workers = f.program.workersFor(size)
 	}
 	if size.rows > largeRun {
 		f.program.markLarge()
@@ -228,6 +228,14 @@ func (f *feed[S]) pour(worker int, stop *atomic.Bool) error {
 		}
 	}
 	return nil
+}
+
+// workersFor keeps a small input on the caller's goroutine.
+func (p *program) workersFor(size extent) int {
+	if size.rows <= 4*p.BatchRows {
+		return 1
+	}
+	return max(1, min(p.Workers, size.parts))
 }
 
 func (p *program) markLarge() {

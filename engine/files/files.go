@@ -33,6 +33,8 @@ type Request struct {
 	Options []Option
 	// Inferring chooses the defaults of read_files over those of Spark's readers.
 	Inferring bool
+	Schema    []types.Field // if not nil, it stands for the option schema
+	Only      []string      // if not nil, the sorted identities of the only files to read; see [Entry]
 }
 
 // Dataset is the rows of some files, for one statement. It has either a table or a source.
@@ -77,9 +79,15 @@ func Open(env *fn.Env, request Request) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
+	if request.Only != nil {
+		found = found.only(request.Only)
+	}
 	read := input.Request{
 		Env: env, Files: found.files, Options: options, Inferring: request.Inferring,
 		Schema: options.Fields("schema"), Hints: options.Fields("schemaHints"),
+	}
+	if request.Schema != nil {
+		read.Schema = slices.Clone(request.Schema)
 	}
 	options.Only("schemaEvolutionMode", "none", "addNewColumns", "failOnNewColumns")
 	options.Only("ignoreCorruptFiles", "false")

@@ -20,6 +20,10 @@ func (c *compiler) dataStatement(parsed syntax.Statement) statement {
 		return c.query(s)
 	case *syntax.Insert, *syntax.Update, *syntax.Delete, *syntax.Merge, *syntax.Truncate:
 		return c.write(s)
+	case *syntax.CopyInto:
+		if !s.Validate {
+			return c.write(s)
+		}
 	case *syntax.SetConfig:
 		return c.setConfig(s)
 	case *syntax.ResetConfig:
@@ -159,6 +163,11 @@ func (w *write) report(counts exec.Counts) Event {
 	switch w.parsed.(type) {
 	case *syntax.Insert:
 		column("inserted", counts.Inserted)
+		say("inserted", counts.Inserted)
+	case *syntax.CopyInto:
+		column("inserted", counts.Inserted)
+		column("skipped_corrupt", 0) // a damaged file is an error
+		event.Result.Fields[2].Name = "num_skipped_corrupt_files"
 		say("inserted", counts.Inserted)
 	case *syntax.Update:
 		say("updated", counts.Updated)

@@ -14,6 +14,7 @@ import (
 	"lakescript/engine/fn"
 	"lakescript/engine/plan"
 	"lakescript/engine/settings"
+	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
 
@@ -115,6 +116,9 @@ func (w *localWrite) target() string { return w.name }
 
 func (w *localWrite) run() (exec.Counts, error) {
 	l := w.local
+	if l.explicit && w.WritesFiles() {
+		return exec.Counts{}, sqlerr.Unsupported.New("writing to a table over files in a transaction")
+	}
 	counts, err := w.Run(&l.txn)
 	if !l.explicit {
 		l.end(err == nil)

@@ -146,6 +146,9 @@ func (it *Interpreter) outsideTransaction(s syntax.Statement) error {
 	case failedTransaction:
 		return sqlerr.TransactionAborted.New()
 	}
+	if export, ok := s.(*syntax.InsertDirectory); ok && export.OneFile {
+		return nil // like a query, it shows what the transaction sees
+	}
 	return sqlerr.CommandInTransaction.New(commandName(s))
 }
 

@@ -104,6 +104,7 @@ type CopyInto struct {
 	Node
 	Table         Name
 	Columns       []Ident
+	ByPosition    bool
 	Path          Expr // a string literal or a parameter
 	Select        []Expr
 	Format        string // lower case
@@ -123,6 +124,7 @@ type InsertDirectory struct {
 	Format  string // lower case
 	Options []Property
 	Query   *Query
+	OneFile bool // it stands for %export, whose Path is that of a file
 }
 
 func (*Insert) statement()          {}

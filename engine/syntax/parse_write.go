@@ -245,10 +245,7 @@ func (p *parser) copyInto() Statement {
 	if p.key == "(" {
 		load.Columns = parenList(p, p.ident)
 	} else {
-		p.acceptAll("BY", "NAME")
-	}
-	if p.at("BY", "POSITION") {
-		return p.abandon("COPY INTO ... BY POSITION")
+		load.ByPosition = p.acceptPhrase("BY NAME", "BY POSITION") == "BY POSITION"
 	}
 	p.expect("FROM")
 	selected := p.accept("(")

@@ -1,7 +1,6 @@
 package semi
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -105,16 +104,16 @@ func resolveFromCSV(site *fn.Site) (fn.Overload, error) {
 	if i := slices.IndexFunc(t.Fields(), func(f types.Field) bool { return f.Type.IsNested() || f.Type.Kind == types.KindVariant }); i >= 0 {
 		return fn.Overload{}, sqlerr.UnsupportedDataType.New(t.Fields()[i].Type.SQL() + " in CSV")
 	}
-	o, d, err := csvOptionsArg(site, 2, false)
+	o, d, err := csvOptionsArg(site, 2)
 	if err != nil {
 		return fn.Overload{}, err
 	}
 	return parsed(site, t, o, func(env *fn.Env) recordReader { return lineReader(env, t, o, d) })
 }
 
-func csvOptionsArg(site *fn.Site, i int, writing bool) (o *Options, d csvDialect, err error) {
+func csvOptionsArg(site *fn.Site, i int) (o *Options, d csvDialect, err error) {
 	if o, err = optionsArg(site, i); err == nil {
-		d, err = o.csvDialect(writing)
+		d, err = o.csvDialect(false)
 	}
 	return o, d, err
 }
@@ -223,50 +222,12 @@ func resolveToCSV(site *fn.Site) (fn.Overload, error) {
 	if t.Kind != types.KindStruct || t.Contains(func(t types.Type) bool { return t.Kind == types.KindVariant }) {
 		return fn.Overload{}, site.Mismatch(0, "a STRUCT without VARIANT")
 	}
-	o, d, err := csvOptionsArg(site, 1, true)
-	return written(site, func(env *fn.Env) cast.Formatter { return lineWriter(env, t, o, d) }), err
-}
-
-func lineWriter(env *fn.Env, t types.Type, o *Options, d csvDialect) cast.Formatter {
-	writers, empty, buffer := make([]cast.Formatter, len(t.Fields())), o.text("emptyValue", `""`), []byte(nil)
-	for i, field := range t.Fields() {
-		if writers[i] = o.textWriter(env, field.Type); field.Type.Kind == types.KindBinary {
-			writers[i] = func(dst []byte, v *vector.Vector, row int) []byte { return fmt.Appendf(dst, "[% X]", v.Text(row)) }
-		}
+	o, err := optionsArg(site, 1)
+	if err != nil {
+		return fn.Overload{}, err
 	}
-	return func(dst []byte, v *vector.Vector, row int) []byte {
-		row &= v.Mask()
-		for i, field := range v.Children {
-			if i > 0 {
-				dst = append(dst, d.separator...)
-			}
-			if field.IsNull(row) {
-				dst = d.appendCell(dst, d.null, o)
-				continue
-			}
-			buffer = writers[i](buffer[:0], field, row)
-			if cell := d.trim(vector.AsText(buffer)); cell == "" {
-				dst = append(dst, empty...)
-			} else {
-				dst = d.appendCell(dst, cell, o)
-			}
-		}
-		return dst
-	}
-}
-
-func (d *csvDialect) appendCell(dst []byte, cell string, o *Options) []byte {
-	needsQuotes := o.quotesAll || len(dst) == 0 && strings.HasPrefix(cell, "#") || strings.Contains(cell, d.separator) || strings.ContainsAny(cell, "\r\n") ||
-		strings.HasPrefix(cell, d.quote) || o.escapesQuotes && strings.Contains(cell, d.quote)
-	if d.quote == "" || !needsQuotes {
-		return append(dst, cell...)
-	}
-	dst = append(dst, d.quote...)
-	for i := range len(cell) {
-		if here := cell[i : i+1]; here == d.quote || here == d.escape {
-			dst = append(dst, d.escape...)
-		}
-		dst = append(dst, cell[i])
-	}
-	return append(dst, d.quote...)
+	lines, err := o.CSVLines()
+	return written(site, func(env *fn.Env) cast.Formatter {
+		return lines.Writer(t.Fields(), func(t types.Type) cast.Formatter { return o.CSVCell(env, t) })
+	}), err
 }

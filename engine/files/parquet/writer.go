@@ -6,6 +6,7 @@ import (
 	"io"
 
 	pq "github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -24,7 +25,7 @@ type FieldID struct {
 	Parts  []FieldID
 }
 
-// Writer writes one Snappy-compressed file, with the types that Spark uses. It belongs to one goroutine.
+// Writer writes one file, with the types that Spark uses. It belongs to one goroutine.
 type Writer struct {
 	file    *pq.Writer
 	columns []*shredder
@@ -33,8 +34,15 @@ type Writer struct {
 	rows    int // of the open row group
 }
 
-// NewWriter starts a file. It fails for a type that Parquet cannot hold. The ids are optional.
+// NewWriter starts a Snappy-compressed file. It fails for a type that Parquet cannot hold. The ids are optional.
 func NewWriter(out io.Writer, fields []types.Field, ids ...FieldID) (*Writer, error) {
+	return NewCompressedWriter(out, "snappy", fields, ids...)
+}
+
+var codecs = map[string]compress.Codec{"none": &pq.Uncompressed, "snappy": &pq.Snappy, "gzip": &pq.Gzip, "zstd": &pq.Zstd}
+
+// NewCompressedWriter is [NewWriter] with the compression none, snappy, gzip or zstd.
+func NewCompressedWriter(out io.Writer, codec string, fields []types.Field, ids ...FieldID) (*Writer, error) {
 	w, row := &Writer{flat: vector.ForFields(fields)}, types.Struct(fields...)
 	root, err := w.newShredder(row, FieldID{Parts: ids})
 	if err != nil {
@@ -45,7 +53,7 @@ func NewWriter(out io.Writer, fields []types.Field, ids ...FieldID) (*Writer, er
 		return nil, err
 	}
 	w.columns = root.parts
-	w.file = pq.NewWriter(out, pq.NewSchema("spark_schema", root.node), pq.Compression(&pq.Snappy), pq.DataPageVersion(1),
+	w.file = pq.NewWriter(out, pq.NewSchema("spark_schema", root.node), pq.Compression(codecs[codec]), pq.DataPageVersion(1),
 		pq.DictionaryMaxBytes(dictionaryBytes), pq.KeyValueMetadata(sparkSchemaKey, string(described)))
 	return w, nil
 }

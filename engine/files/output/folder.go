@@ -1,0 +1,77 @@
+package output
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/uuid"
+
+	"lakescript/engine/sqlerr"
+)
+
+const successMarker = "_SUCCESS"
+
+// outputName matches what Spark, Databricks and we leave in a folder, and what file managers add to it.
+var outputName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\.?(part-\d{5}([-.].*)?|_SUCCESS(\.crc)?|_(started|committed)_\w+(\.crc)?)|\.lakescript-\w+\.tmp|\.DS_Store|Thumbs\.db)$`)
+})
+
+// writePart gives the file a name that no earlier one had, so that COPY INTO takes it for new.
+func (j job) writePart(folder string, chosen encoding, add bool) (rows int64, err error) {
+	var earlier []string
+	if !add {
+		if earlier, err = j.earlierOutput(folder); err != nil {
+			return 0, err
+		}
+	}
+	rows, err = j.publish(filepath.Join(folder, "part-00000-"+uuid.NewString()+"-c000"+chosen.extension), chosen, earlier != nil)
+	if err != nil {
+		return 0, err
+	}
+	for _, path := range slices.Backward(earlier) {
+		err = errors.Join(err, os.Remove(path))
+	}
+	return rows, j.failed(errors.Join(err, os.WriteFile(filepath.Join(folder, successMarker), nil, 0o666)))
+}
+
+// earlierOutput lists all that is in a folder, each folder before its contents. It fails if anything else is there.
+func (j job) earlierOutput(folder string) (paths []string, err error) {
+	refuse := func(reason string) error {
+		return sqlerr.FolderNotOutput.New(j.Path, reason).Hint("Name a folder that is new, is empty or holds only part files.")
+	}
+	info, err := os.Stat(folder)
+	switch home, _ := os.UserHomeDir(); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, j.failed(err)
+	case !info.IsDir():
+		return nil, refuse("it is a file")
+	case isAt(info, "."):
+		return nil, refuse("it is the working directory")
+	case isAt(info, home):
+		return nil, refuse("it is the home folder")
+	}
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+			return err
+		case entry.IsDir() && strings.Contains(entry.Name(), "="), entry.Type().IsRegular() && outputName().MatchString(entry.Name()):
+			paths = append(paths, filepath.Join(folder, name))
+			return nil
+		}
+		return refuse("it holds " + name + ", which is no part of an earlier output")
+	})
+	return paths, j.failed(err)
+}
+
+func isAt(info fs.FileInfo, path string) bool {
+	other, err := os.Stat(path)
+	return err == nil && os.SameFile(info, other)
+}
