@@ -5,7 +5,7 @@ TOOLS := $(CURDIR)/.tools
 LINTER_VERSION := v2.15.0
 LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: build example test test-jupyter test-spark notebooks lint install clean
+.PHONY: bench build example test test-jupyter test-spark notebooks lint install clean
 
 # Writes bin/lakescript.
 build:
@@ -29,6 +29,13 @@ CASES ?= 10000
 SEED ?= 1
 test-spark: build
 	tests/spark/with-spark python tests/spark/compare.py --cases $(CASES) --seed $(SEED)
+
+# Times the kernel beside DuckDB and PostgreSQL, which are installed into .tools. ONLY picks workloads by name.
+bench: build $(TOOLS)/peers
+	PATH="$(TOOLS)/peers/bin:$$PATH" tests/jupyter/with-kernel $(TOOLS)/peers/bin/python tests/bench/bench.py $(ONLY)
+
+$(TOOLS)/peers:
+	micromamba create --yes --quiet --prefix $@ --channel conda-forge python=3.12 nbconvert papermill jupyter_kernel_test python-duckdb postgresql=18
 
 # Runs the example notebooks and saves their outputs.
 notebooks: build
