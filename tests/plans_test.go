@@ -149,6 +149,9 @@ func (m *queryMaker) link(others []string, alias string) string {
 		return link + " AND " + m.link(others, alias)
 	case 2:
 		return link + " AND " + m.condition(0, append(mine, others...))
+	case 4:
+		value := m.pick("%s", "%s / 2")
+		return fmt.Sprintf(value+" BETWEEN %s - 1 AND %s", m.number(others), m.number(mine), m.number(mine))
 	case 3:
 		return fmt.Sprintf("(%s AND %s OR %s AND %s)", link, m.condition(0, mine), link, m.condition(0, others))
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/eval"
 	"lakescript/engine/fn"
@@ -253,7 +254,11 @@ func (s *aggregateStream) next() (int, error) {
 func (s *aggregateStream) compute(first, n int) error {
 	keys := s.worker.groups.keys
 	for i, key := range keys {
-		s.values[i].Gather(key, vector.Span(first, n))
+		if s.values[i].Gather(key, vector.Span(first, n)); key.Type.Contains(types.Type.IsFloating) {
+			s.values[i].Reset(0)
+			s.values[i].Append(key, vector.Span(first, n))
+			dropZeroSigns(s.values[i])
+		}
 	}
 	for i, call := range s.worker.calls {
 		out := s.values[len(keys)+i]
@@ -263,4 +268,23 @@ func (s *aggregateStream) compute(first, n int) error {
 		}
 	}
 	return s.aggregate.feed.program.Env.Check()
+}
+
+// dropZeroSigns turns -0.0 into 0.0, as Spark does in a group's key.
+func dropZeroSigns(v *vector.Vector) {
+	switch v.Layout() {
+	case types.LayoutFloat32:
+		addZero(vector.Values[float32](v))
+	case types.LayoutFloat64:
+		addZero(vector.Values[float64](v))
+	}
+	for _, child := range v.Children {
+		dropZeroSigns(child)
+	}
+}
+
+func addZero[T float32 | float64](values []T) {
+	for i := range values {
+		values[i] += 0
+	}
 }

@@ -18,6 +18,7 @@ type join struct {
 	right   *collection // the right input's columns, then those keys that are not among them
 	keyAt   []int
 	filters []*keyFilter
+	band    *band // may be nil
 
 	built   vector.Chunk // has one more row, of NULLs, if unmatched left rows are kept
 	keys    []*vector.Vector
@@ -54,6 +55,8 @@ func (p *program) newJoin(node *plan.Join) operator {
 	j.right = p.newCollection(p.build(node.Right), exprs)
 	if len(keys) > 0 {
 		j.table = hash.NewTable(typesOf(keys), slices.ContainsFunc(node.Keys, func(k plan.JoinKey) bool { return k.NullsEqual }))
+	} else if p.Optimize {
+		j.band = p.newBand(node)
 	}
 	return j
 }
@@ -123,8 +126,10 @@ func (j *join) open() (size extent, err error) {
 func (j *join) hashRight(lookups int) error {
 	rows := j.built.Rows
 	if j.table == nil {
-		j.unique, j.starts = rows == 1, append(j.starts[:0], 0, int32(rows))
-		j.rows = vector.First(rows).List(&j.rows)
+		if j.rows = vector.First(rows).List(&j.rows); j.band != nil {
+			j.rows = j.band.sort(j.built, j.rows)
+		}
+		j.unique, j.starts = rows == 1, append(j.starts[:0], 0, int32(len(j.rows)))
 		return nil
 	}
 	j.table.Reset(rows)

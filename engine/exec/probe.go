@@ -25,10 +25,11 @@ type probe struct {
 	state     probeState
 	part      int
 	keyValues []*vector.Vector
-	numbers   []int32 // of each left row's key, or negative
-	row       int     // the first left row whose candidates have not all been paired
-	taken     int32   // how many of them have
-	settled   int     // the first left row that may yet need padding
+	numbers   []int32        // of each left row's key, or negative
+	ranges    []vector.Range // if not empty, each left row's candidates among the join's rows
+	row       int            // the first left row whose candidates have not all been paired
+	taken     int32          // how many of them have
+	settled   int            // the first left row that may yet need padding
 
 	leftRows, rightRows       []int32 // the current pairs
 	paddedLeft, paddedRight   []int32
@@ -54,6 +55,11 @@ func (j *join) newStream() stream {
 	var keys []*plan.Expr
 	for _, key := range j.node.Keys {
 		keys = append(keys, key.Left)
+	}
+	if j.band != nil {
+		for _, term := range j.band.terms {
+			keys = append(keys, term.left)
+		}
 	}
 	p.keys = compiler.CompileList(keys, p.left.batch())
 	if j.node.Condition != nil {
@@ -121,6 +127,7 @@ func (p *probe) pullLeft() (err error) {
 	if j.table == nil {
 		p.zeros = vector.Grown(p.zeros[:0], rows)
 		p.numbers = p.zeros
+		p.narrowRanges()
 		return nil
 	}
 	if p.keyValues, err = p.keys.Eval(); err != nil {
@@ -129,6 +136,20 @@ func (p *probe) pullLeft() (err error) {
 	p.numbers = j.table.Find(&p.scratch, p.keyValues, rows)
 	p.dropNullKeys()
 	return nil
+}
+
+// narrowRanges leaves all right rows as candidates if a value fails, as the condition may never reach it.
+func (p *probe) narrowRanges() {
+	j := p.join
+	if p.ranges = p.ranges[:0]; j.band == nil || !j.band.usable {
+		return
+	}
+	if values, err := p.keys.EvalFlat(); err == nil {
+		for i := range vector.Sized(&p.ranges, len(p.numbers)) {
+			p.ranges[i] = vector.Range{Len: int32(len(j.rows))}
+		}
+		j.band.narrow(p.ranges, values)
+	}
 }
 
 // dropNullKeys corrects a table that takes NULLs for equal on behalf of only some of the keys.
@@ -222,7 +243,11 @@ func (p *probe) pair() {
 		if number < 0 || oneIsEnough && p.leftMatched[p.row] {
 			continue
 		}
-		candidates := j.rows[j.starts[number]+p.taken : j.starts[number+1]]
+		start, end := j.starts[number], j.starts[number+1]
+		if len(p.ranges) > 0 {
+			start, end = p.ranges[p.row].Offset, p.ranges[p.row].End()
+		}
+		candidates := j.rows[start+p.taken : end]
 		fitting := min(len(candidates), room-n)
 		for _, row := range candidates[:fitting] {
 			left[n], right[n] = int32(p.row), row

@@ -7,7 +7,7 @@ import (
 	"lakescript/engine/plan"
 )
 
-// decorrelate turns subqueries in filters and projections, and lateral joins, into plain joins. One
+// decorrelate turns subqueries in filters, projections, aggregates and updates, and lateral joins, into plain joins. One
 // that it leaves runs again for each row. It works from the top, so a nested subquery is met after the
 // one around it has become part of the plan.
 func (o *optimizer) decorrelate(root plan.Node) (_ plan.Node, changed bool) {
@@ -32,16 +32,11 @@ func (o *optimizer) unnest(node plan.Node) plan.Node {
 		if n.Condition.HasSubquery() && !n.Condition.IsVolatile() && o.estimate(n.Input) > fewRows {
 			return o.unnestFilter(n)
 		}
-	case *plan.Project:
-		if slices.ContainsFunc(n.Values, (*plan.Expr).HasSubquery) && o.estimate(n.Input) > fewRows {
-			u := &unnesting{o, n.Input}
-			for i, value := range n.Values {
-				n.Values[i] = u.value(value)
-			}
-			if u.input != n.Input {
-				n.Input = u.input
-				return n
-			}
+	case *plan.Project, *plan.Aggregate:
+		return o.unnestValues(n)
+	case *plan.Write:
+		if len(n.Branches) == 1 && n.Branches[0].Condition == nil && !subqueriesReadNewValues(n) {
+			return o.unnestValues(n)
 		}
 	case *plan.Join:
 		if u := (&unnesting{o, n.Left}); n.Lateral && u.join(&plan.Join{Kind: n.Kind}, n.Right, o.joinTerms(n)) {
@@ -49,6 +44,33 @@ func (o *optimizer) unnest(node plan.Node) plan.Node {
 		}
 	}
 	return nil
+}
+
+// unnestValues serves a node that evaluates its expressions on every row of its one input.
+func (o *optimizer) unnestValues(node plan.Node) plan.Node {
+	input, places := node.Inputs()[0], node.Exprs()
+	if !slices.ContainsFunc(places, func(place **plan.Expr) bool { return (*place).HasSubquery() }) || o.estimate(*input) <= fewRows {
+		return nil
+	}
+	u := &unnesting{o, *input}
+	for _, place := range places {
+		*place = u.value(*place)
+	}
+	if u.input == *input {
+		return nil
+	}
+	*input = u.input
+	return node
+}
+
+func subqueriesReadNewValues(write *plan.Write) bool {
+	assigned := columnSet{}
+	for _, assignment := range write.Branches[0].Assignments {
+		assigned.add(assignment.New)
+	}
+	return slices.ContainsFunc(write.Exprs(), func(place **plan.Expr) bool {
+		return (*place).Any(func(e *plan.Expr) bool { return e.Query != nil && assigned.isReadBy(e) })
+	})
 }
 
 // unnesting joins subqueries to the input of one node.

@@ -56,3 +56,23 @@ UNION ALL SELECT count(*), sum(c) FROM (SELECT count(*) AS c FROM range(200000) 
 SELECT count(*) FROM (SELECT 'a long key number ' || id AS k FROM range(90000)) a
 JOIN (SELECT 'a long key number ' || id * 2 AS k FROM range(80000)) b USING (k);
 --> 45000
+
+-- A correlated subquery in an assignment becomes a join, which keeps the rows that have no match.
+CREATE TABLE buckets AS SELECT id AS bucket, CAST(-1 AS BIGINT) AS rows, 0 AS top FROM range(5, 9);
+UPDATE buckets b SET rows = (SELECT count(*) FROM readings r WHERE r.bucket = b.bucket), top = (SELECT max(n) FROM readings r WHERE r.bucket = b.bucket);
+SELECT * FROM buckets;
+--> 5 | 2857 | 19997
+--> 6 | 2857 | 19998
+--> 7 | 0 | NULL
+--> 8 | 0 | NULL
+
+UPDATE buckets b SET top = (SELECT n FROM readings r WHERE r.bucket = b.bucket);
+--> error: 21000 SCALAR_SUBQUERY_TOO_MANY_ROWS
+
+-- A join on ranges of doubles orders NaN above everything and takes the zeros for equal.
+SELECT x, count(low) FROM VALUES (double('NaN')), (double('-0.0')), (-2.5D), (NULL) AS points(x)
+LEFT JOIN (SELECT double(id) AS low, if(id = 19, double('NaN'), id + 1D) AS high FROM range(-20, 20)) ON x >= low AND x <= high GROUP BY x;
+--> NaN | 1
+--> 0.0 | 2
+--> -2.5 | 1
+--> NULL | 0

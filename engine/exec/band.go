@@ -1,0 +1,135 @@
+package exec
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/eval"
+	"lakescript/engine/plan"
+)
+
+// band narrows the candidates of a join that has inequalities but no keys. The right rows are sorted
+// by the first inequality, and each inequality then rules out a prefix or a suffix of them. The join's
+// whole condition still decides among the rest.
+type band struct {
+	terms []bandTerm
+	right eval.Batch
+	slots []*eval.Slot
+	exprs *eval.List
+	// usable is false for a run with too few right rows, or in which one of their values failed.
+	usable bool
+}
+
+type bandTerm struct {
+	left, right *plan.Expr
+	above       bool // the right value must not be less than the left one; otherwise not greater
+	// edges ascend: the greatest value up to each sorted row if above, else the least from it on.
+	edges []int64
+}
+
+// newBand returns nil if the condition has no inequality of numbers between the sides.
+func (p *program) newBand(node *plan.Join) *band {
+	b := &band{}
+	left, right := node.Left.Columns(), node.Right.Columns()
+	var values []*plan.Expr
+	for _, term := range node.Condition.Terms(plan.OpAnd) {
+		if term.Op != plan.OpCall || mirrored[term.Name] == "" || term.Name == "=" || term.IsVolatile() || term.HasSubquery() {
+			continue
+		}
+		if layout := term.Args[0].Type.Layout(); !layout.IsInteger() && layout != types.LayoutFloat64 {
+			continue
+		}
+		for side, operator := range []string{term.Name, mirrored[term.Name]} {
+			if mine, theirs := term.Args[side], term.Args[1-side]; len(columnsRead(mine, right)) == 0 && len(columnsRead(theirs, left)) == 0 {
+				b.terms, values = append(b.terms, bandTerm{left: mine, right: theirs, above: operator[0] == '<'}), append(values, theirs)
+				break
+			}
+		}
+	}
+	if len(b.terms) == 0 {
+		return nil
+	}
+	b.slots = b.right.DefineAll(right)
+	b.exprs = p.compiler.CompileList(values, &b.right)
+	return b
+}
+
+// orderedAt returns an integer that orders as the value does.
+func orderedAt(v *vector.Vector, row int) int64 {
+	if v.Layout() != types.LayoutFloat64 {
+		return v.Int(row)
+	}
+	x := vector.At[float64](v, row) + 0 // makes the two zeros one
+	if math.IsNaN(x) {
+		return math.MaxInt64
+	}
+	bits := int64(math.Float64bits(x))
+	return bits ^ bits>>63&math.MaxInt64
+}
+
+// sort puts the rows of the built side in order, without those that a NULL keeps from matching.
+func (b *band) sort(built vector.Chunk, rows []int32) []int32 {
+	const worthSearching = 16
+	if b.usable = false; built.Rows < worthSearching {
+		return rows
+	}
+	b.right.Begin(built.Rows)
+	setAll(b.slots, built.Columns)
+	values, err := b.exprs.EvalFlat()
+	if b.usable = err == nil; !b.usable {
+		return rows
+	}
+	rows = slices.DeleteFunc(rows, func(row int32) bool {
+		return slices.ContainsFunc(values, func(v *vector.Vector) bool { return v.IsNull(int(row)) })
+	})
+	slices.SortFunc(rows, func(x, y int32) int {
+		return cmp.Or(cmp.Compare(orderedAt(values[0], int(x)), orderedAt(values[0], int(y))), cmp.Compare(x, y))
+	})
+	for t := range b.terms {
+		edges := vector.Sized(&b.terms[t].edges, len(rows))
+		for i, row := range rows {
+			edges[i] = orderedAt(values[t], int(row))
+		}
+		for i := 1; i < len(edges); i++ {
+			if last := len(edges) - i; b.terms[t].above {
+				edges[i] = max(edges[i], edges[i-1])
+			} else {
+				edges[last-1] = min(edges[last-1], edges[last])
+			}
+		}
+	}
+	return rows
+}
+
+// narrow shrinks each left row's range of the sorted rows. Values has the left side of each term.
+func (b *band) narrow(ranges []vector.Range, values []*vector.Vector) {
+	for t, term := range b.terms {
+		for i, r := range ranges {
+			edges, x := term.edges[r.Offset:r.End()], orderedAt(values[t], i)
+			switch {
+			case values[t].IsNull(i):
+				ranges[i].Len = 0
+			case term.above:
+				skipped := countBelow(edges, x)
+				ranges[i] = vector.Range{Offset: r.Offset + skipped, Len: r.Len - skipped}
+			case x < math.MaxInt64:
+				ranges[i].Len = countBelow(edges, x+1)
+			}
+		}
+	}
+}
+
+// countBelow is a binary search without branches, which random values would mispredict half the time.
+func countBelow(ascending []int64, x int64) int32 {
+	if len(ascending) == 0 {
+		return 0
+	}
+	at := 0
+	for n := len(ascending); n > 1; n -= n / 2 {
+		at += n / 2 & -vector.BoolToInt(ascending[at+n/2-1] < x)
+	}
+	return int32(at + vector.BoolToInt(ascending[at] < x))
+}
