@@ -119,8 +119,8 @@ func fitsItsBuffers(data arrow.ArrayData) bool {
 func copyRecords(env *fn.Env, file input.File, records arrowReader, conformer *conformer, builder *arrowtable.Builder) (err error) {
 	defer input.OnDamage(&err, file.Failed)
 	var columns []*vector.Vector
-	for _, flat := range conformer.flat {
-		columns = append(columns, vector.New(flat.Type, 0))
+	for _, t := range conformer.types {
+		columns = append(columns, vector.New(t, 0))
 	}
 	for env.Check() == nil {
 		record, err := records.Read()

@@ -56,6 +56,7 @@ type Document struct {
 	Dialect Dialect
 
 	text      string
+	end       int
 	nodes     []node
 	unescaped []byte
 }
@@ -64,12 +65,22 @@ type Document struct {
 func (d *Document) Scan(text string) bool {
 	d.text, d.unescaped = text, d.unescaped[:0]
 	end := d.scan()
+	d.end = end
 	if end == malformed {
 		return false
 	}
 	isNumber := d.Kind(0) == Integer || d.Kind(0) == Fraction
 	return !isNumber || end == len(text) || isSpace(text[end])
 }
+
+// ScanAll is [Document.Scan] for a text that must end where its value does.
+func (d *Document) ScanAll(text string) bool { return d.Scan(text) && d.end == len(text) }
+
+// End returns the position after the value that was scanned.
+func (d *Document) End() int { return d.end }
+
+// Start returns the position of an array or an object in the text.
+func (d *Document) Start(n Node) int { return int(d.nodes[n].start) }
 
 // Kind returns the type of a node.
 func (d *Document) Kind(n Node) Kind { return d.nodes[n].kind &^ escapes }

@@ -14,5 +14,6 @@ var (
 	MalformedRecord       = define("MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "22023", "Cannot read <badRecord>: <reason>.")
 	InvalidVariantCast    = define("INVALID_VARIANT_CAST", "22023", "The variant <value> cannot be cast to <dataType>. Use `try_variant_get` or `try_cast` to get NULL instead.")
 	InvalidVariantPath    = define("INVALID_VARIANT_GET_PATH", "22023", "'<path>' is no path for `<functionName>`. A path is $ and then steps such as .name, ['name'] and [0].")
+	VariantSizeLimit      = define("VARIANT_SIZE_LIMIT", "22023", "A variant cannot be larger than <sizeLimit> MiB.")
 	VariantDuplicateKey   = define("VARIANT_DUPLICATE_KEY", "22023", "An object in a variant cannot have the key '<key>' twice.")
 )

@@ -17,6 +17,7 @@ import (
 const (
 	version        = 1
 	maxShortString = 63
+	maxMebibytes   = 128 // of one variant, as in Spark
 	// fewKeys is the number of keys up to which a search is quicker than a map.
 	fewKeys = 32
 )
@@ -58,6 +59,16 @@ func (b *Builder) Finish() []byte {
 	}
 	b.scratch = append(out, b.data...)
 	return b.scratch
+}
+
+// Store writes the variant to a row, unless it is too large.
+func (b *Builder) Store(out *vector.Vector, row int) error {
+	stored := b.Finish()
+	if len(stored) > maxMebibytes<<20 {
+		return sqlerr.VariantSizeLimit.New(maxMebibytes)
+	}
+	out.SetBytes(row, stored)
+	return nil
 }
 
 func widthOf(x int) int { return max(1, (bits.Len(uint(x))+7)/8) }

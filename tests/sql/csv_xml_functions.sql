@@ -23,3 +23,29 @@ SELECT schema_of_xml('<o id="7"><line>1</line><line n="2">2.5</line></o>');
 
 SELECT to_xml(named_struct('_id', 7, 'line', array('a<b', NULL, 'c')), map('rowTag', 'o'));
 --> "<o id=\"7\">\n    <line>a&lt;b</line>\n    <line>c</line>\n</o>"
+
+-- Options are honoured or refused, and names that mean nothing are ignored
+SELECT from_csv('#1,2', 'a STRING, b INT', map('comment', '#')), from_csv('#1,2', 'a STRING, b INT', map('colour', 'red'));
+--> ?
+SELECT from_csv('1', 'a INT', map('unescapedQuoteHandling', 'RAISE_ERROR'));
+--> ?
+SELECT from_xml('<r/>', 'a INT', map('rowValidationXSDPath', 'r.xsd'));
+--> ?
+SELECT from_json('{}', 'a INT', map('rescuedDataColumn', 'rest'));
+--> ?
+SELECT to_csv(struct(1), map('charToEscapeQuoteEscaping', '!'));
+--> ?
+SELECT from_csv('1', 'a NUMBR');
+--> ?
+SELECT from_json('[]', 'ARRAY<NUMBR>');
+--> ?
+
+-- Line ends and stray quotes are ordinary characters in one record
+SELECT to_json(from_csv('x\ny,"p\r\nq","r"s,t\r', 'a STRING, b STRING, c STRING, d STRING'));
+--> ?
+
+-- NULL and BINARY in to_csv
+SELECT to_csv(struct(X'0A1B', array(X'0C', NULL), array(NULL, 4, NULL, 5), map('k', NULL, 'j', 6), struct(NULL, DATE '2024-05-06')));
+--> ?
+SELECT to_csv(struct(array(NULL, 4)), map('nullValue', '-')), to_csv(struct(NULL::INT)), to_csv(struct(NULL::INT, NULL::INT));
+--> ?

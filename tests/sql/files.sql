@@ -123,3 +123,27 @@ SELECT * FROM read_files('data/files/orders.csv', format => 'cvs');
 --> error: 42K02 DATA_SOURCE_NOT_FOUND There is no file format named cvs. The formats are arrow, csv, excel, json, text, parquet.
 SELECT * FROM orc.`data/files`;
 --> error: 0A000 UNSUPPORTED_FEATURE Lakescript does not support reading orc files.
+
+-- VARIANT, Spark's old calendar and structs that differ, in Parquet
+SELECT id, v, a, v:a[1]::double FROM parquet.`data/files/variants.parquet` ORDER BY id;
+--> ?
+SELECT * FROM parquet.`data/files/julian.parquet` WHERE old = DATE '1000-01-01';
+--> ?
+SELECT day FROM parquet.`data/files/spark2.parquet`;
+--> ?
+SELECT `at` FROM parquet.`data/files/spark2.parquet`;
+--> ?
+SELECT *, typeof(s) FROM read_files('data/files/members') ORDER BY id;
+--> ?
+SELECT s FROM read_files('data/files/members', schema => 'id INT, s STRUCT<y: STRING, x: STRING>') ORDER BY id;
+--> ?
+
+-- One table in three formats
+SELECT count(*), sum(items), max(ordered) FROM read_files('data/samples/orders.csv');
+--> ?
+SELECT count(*), sum(items), max(ordered) FROM read_files('data/samples/orders.jsonl');
+--> ?
+SELECT count(*), sum(items), max(ordered) FROM read_files('data/samples/orders.xlsx');
+--> ?
+SELECT items FROM read_files('data/samples/orders.jsonl', schema => 'items TINYINT');
+--> ?

@@ -34,9 +34,10 @@ func ToVariant(from types.Type) fn.Overload {
 		return func(call *fn.Call) error {
 			return call.EachRow(func(row int) error {
 				builder.Reset()
-				err := builder.AddRow(call.Args[0], row)
-				call.Out.SetBytes(row, builder.Finish())
-				return err
+				if err := builder.AddRow(call.Args[0], row); err != nil {
+					return err
+				}
+				return builder.Store(call.Out, row)
 			})
 		}
 	}}

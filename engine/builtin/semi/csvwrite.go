@@ -1,12 +1,15 @@
 package semi
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
+	"lakescript/engine/files/csv"
+	"lakescript/engine/files/input"
 	"lakescript/engine/fn"
 )
 
@@ -15,31 +18,89 @@ type CSVLines struct {
 	// QuotesNullText tells a value that spells the marker of NULL from NULL, which Spark does not.
 	QuotesNullText bool
 
-	csvDialect
-	empty                    string
+	separator, null, empty   string
+	quote, escape            string // one character, or empty
+	trimsLeft, trimsRight    bool
 	quotesAll, escapesQuotes bool
 	suspect                  [256]bool // the bytes without which a cell needs no quotes
 }
 
-// CSVLines checks the options for writing CSV.
-func (o *Options) CSVLines() (*CSVLines, error) {
-	d, err := o.csvDialect(true)
-	if err != nil {
-		return nil, err
+func csvLinesOf(given *input.Options) *CSVLines {
+	character := func(name, absent string) string { return strings.Trim(string(given.Character(name, absent)), "\x00") }
+	l := &CSVLines{
+		separator: cmp.Or(csv.Delimiter(given), ","), null: given.Text("", "nullValue"), empty: given.Text(`""`, "emptyValue"),
+		quote: character("quote", `"`), escape: character("escape", `\`),
+		trimsLeft: given.Bool(true, "ignoreLeadingWhiteSpace"), trimsRight: given.Bool(true, "ignoreTrailingWhiteSpace"),
+		quotesAll: given.Bool(false, "quoteAll"), escapesQuotes: given.Bool(true, "escapeQuotes"),
 	}
-	l := &CSVLines{csvDialect: d, empty: o.text("emptyValue", `""`), quotesAll: o.quotesAll, escapesQuotes: o.escapesQuotes}
-	for _, c := range []byte(d.separator[:1] + d.quote + "\r\n#") {
+	for _, c := range []byte(l.separator[:1] + l.quote + "\r\n#") {
 		l.suspect[c] = true
 	}
-	return l, nil
+	return l
 }
+
+// CSVLines returns the options for writing CSV.
+func (o *Options) CSVLines() *CSVLines { return o.lines }
 
 // CSVCell returns the formatter that gives a value its text in to_csv.
 func (o *Options) CSVCell(env *fn.Env, t types.Type) cast.Formatter {
-	if t.Kind == types.KindBinary {
+	switch {
+	case t.Kind == types.KindBinary:
 		return func(dst []byte, v *vector.Vector, row int) []byte { return fmt.Appendf(dst, "[% X]", v.Text(row)) }
+	case t.IsNested():
+		return o.nestedCell(env, t)
 	}
 	return o.textWriter(env, t)
+}
+
+// nestedCell differs from CAST in its scalars, and in NULL: that is nothing, or else a space and the option nullValue.
+func (o *Options) nestedCell(env *fn.Env, t types.Type) cast.Formatter {
+	var writers []cast.Formatter
+	for _, field := range t.Fields() {
+		writers = append(writers, o.CSVCell(env, field.Type))
+	}
+	part := func(dst []byte, v *vector.Vector, child, row int, before string) []byte {
+		dst = append(dst, before...)
+		switch isNull := v.Children[child].IsNull(row); {
+		case isNull && o.hasNull:
+			return append(append(dst, ' '), o.null...)
+		case isNull:
+			return dst
+		case before != "":
+			dst = append(dst, ' ')
+		}
+		return writers[child](dst, v.Children[child], row)
+	}
+	comma := func(i int) string { return ","[:min(i, 1)] }
+	brackets := "{}"
+	if t.Kind == types.KindArray {
+		brackets = "[]"
+	}
+	return func(dst []byte, v *vector.Vector, row int) []byte {
+		if dst = append(dst, brackets[0]); t.Kind == types.KindStruct {
+			for i := range v.Children {
+				dst = part(dst, v, i, row&v.Mask(), comma(i))
+			}
+			return append(dst, brackets[1])
+		}
+		elements := v.Range(row)
+		for i := range int(elements.Len) {
+			if dst = part(dst, v, 0, int(elements.Offset)+i, comma(i)); t.Kind == types.KindMap {
+				dst = part(dst, v, 1, int(elements.Offset)+i, " ->")
+			}
+		}
+		return append(dst, brackets[1])
+	}
+}
+
+func (l *CSVLines) trim(cell string) string {
+	if l.trimsLeft {
+		cell = strings.TrimLeftFunc(cell, isBlank)
+	}
+	if l.trimsRight {
+		cell = strings.TrimRightFunc(cell, isBlank)
+	}
+	return cell
 }
 
 // Header returns the line that names the fields.

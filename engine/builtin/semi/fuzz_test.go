@@ -6,6 +6,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
+	"lakescript/engine/files/input"
 	"lakescript/engine/fn"
 	"lakescript/engine/jsontext"
 	"lakescript/engine/syntax"
@@ -18,8 +19,7 @@ func FuzzTextAndPath(f *testing.F) {
 	f.Add(`[[1, [2]], ['x', 123456789012345678901.10]]`, "$[*][*]")
 	f.Add(`1,"a\"b",x`, "$['m'].`k`[0]")
 	env := fn.NewEnv()
-	options, _ := NewOptions(nil)
-	dialect, _ := options.csvDialect(false)
+	options, writing := readOptions(input.NewOptions(nil), false), readOptions(input.NewOptions(nil), true)
 	nested, _ := syntax.ParseSchema("a ARRAY<STRUCT<b: ARRAY<INT>>>, m MAP<STRING, STRING>, d DECIMAL(5,1), v VARIANT, t TIMESTAMP")
 	flat, _ := syntax.ParseSchema("a INT, b STRING, c DOUBLE")
 	f.Fuzz(func(t *testing.T, text, path string) {
@@ -28,10 +28,10 @@ func FuzzTextAndPath(f *testing.F) {
 				t.Fatalf("wrote %s", written)
 			}
 		}
-		lineReader(env, flat, options, dialect)(text, vector.New(flat, 1), 0)
+		lineReader(env, flat, options)(text, vector.New(flat, 1), 0)
 		row := vector.New(nested, 1)
-		NewJSONReader(env, nested, options).Read(text, row, 0)
-		mustBeJSON(NewJSONWriter(env, nested, options)(nil, row, 0))
+		NewJSONReader(env, nested, options).read(text, row, 0)
+		mustBeJSON(NewJSONWriter(env, nested, writing)(nil, row, 0))
 
 		e := extractor{Document: jsontext.Document{Dialect: lenient}}
 		steps, ok := jsontext.ParsePath(nil, path, true)

@@ -6,66 +6,15 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
-	"lakescript/engine/builtin/cast"
 	"lakescript/engine/decimal"
 	"lakescript/engine/fn"
-	"lakescript/engine/jsontext"
 	"lakescript/engine/variant"
 )
 
-// InferJSON returns the type of a node, with fields in the order of their names. Join the types of many
-// texts with [MergeTypes], and finish with [Options.Settle].
-func (o *Options) InferJSON(d *jsontext.Document, n jsontext.Node) types.Type {
-	switch kind, text := d.Kind(n), d.Text(n); {
-	case kind == jsontext.Null, kind == jsontext.String && text == "":
-		return types.Null
-	case kind == jsontext.Array:
-		element := types.Null
-		for node := range d.Elements(n) {
-			element = MergeTypes(element, o.InferJSON(d, node), types.String)
-		}
-		return types.Array(element)
-	case kind == jsontext.Object:
-		var fields []types.Field
-		for name, value := range d.Members(n) {
-			fields = append(fields, types.Field{Name: strings.Clone(name), Type: o.InferJSON(d, value)})
-		}
-		slices.SortStableFunc(fields, byName)
-		return types.Struct(fields...)
-	default:
-		return o.inferScalar(kind, text)
-	}
-}
-
 func byName(a, b types.Field) int { return strings.Compare(a.Name, b.Name) }
 
-func (o *Options) inferScalar(kind jsontext.Kind, text string) types.Type {
-	switch {
-	case kind != jsontext.String && o.primitivesAsString:
-		return types.String
-	case kind == jsontext.True || kind == jsontext.False:
-		return types.Boolean
-	case kind == jsontext.Integer:
-		if _, ok := cast.ParseInteger[int64](text); ok {
-			return types.BigInt
-		}
-	}
-	if kind == jsontext.Integer || o.prefersDecimal {
-		if _, t, err := decimal.ParseLiteral(text); err == nil {
-			return t
-		}
-	}
-	switch {
-	case kind != jsontext.String:
-		return types.Double
-	case o.infersTimes && o.reads(types.Timestamp, text):
-		return types.Timestamp
-	}
-	return types.String
-}
-
-// MergeTypes returns the inferred type that holds values of two others. Parts that have none get the fallback.
-func MergeTypes(a, b, fallback types.Type) types.Type {
+// mergeTypes returns the inferred type that holds values of two others. Parts that have none get the fallback.
+func mergeTypes(a, b, fallback types.Type) types.Type {
 	if a.Kind > b.Kind {
 		a, b = b, a
 	}
@@ -73,9 +22,9 @@ func MergeTypes(a, b, fallback types.Type) types.Type {
 	case a.Kind == types.KindNull || a.Equal(b):
 		return b
 	case a.Kind == types.KindArray && b.Kind == types.KindArray:
-		return types.Array(MergeTypes(a.Element(), b.Element(), fallback))
+		return types.Array(mergeTypes(a.Element(), b.Element(), fallback))
 	case a.Kind == types.KindStruct && b.Kind == types.KindStruct:
-		return mergeFields(a.Fields(), b.Fields(), func(a, b types.Type) types.Type { return MergeTypes(a, b, fallback) })
+		return mergeFields(a.Fields(), b.Fields(), func(a, b types.Type) types.Type { return mergeTypes(a, b, fallback) })
 	case a.IsNumeric() && b.Kind == types.KindDecimal:
 		a = fn.AsDecimal(a)
 		scale := int(max(a.Scale, b.Scale))
@@ -103,19 +52,19 @@ func mergeFields(a, b []types.Field, merge func(a, b types.Type) types.Type) typ
 	return types.Struct(fields...)
 }
 
-// Settle finishes an inferred type: what was always null becomes STRING, and empty structs go. It
+// settle finishes an inferred type: what was always null becomes STRING, and empty structs go. It
 // reports whether anything is left.
-func (o *Options) Settle(t types.Type) (types.Type, bool) {
+func (o *Options) settle(t types.Type) (types.Type, bool) {
 	switch t.Kind {
 	case types.KindNull:
 		return types.String, !o.dropsNullFields
 	case types.KindArray:
-		element, ok := o.Settle(t.Element())
+		element, ok := o.settle(t.Element())
 		return types.Array(element), ok
 	case types.KindStruct:
 		var fields []types.Field
 		for _, field := range t.Fields() {
-			if settled, ok := o.Settle(field.Type); ok && field.Name != "" {
+			if settled, ok := o.settle(field.Type); ok && field.Name != "" {
 				fields = append(fields, types.Field{Name: field.Name, Type: settled})
 			}
 		}
@@ -125,7 +74,7 @@ func (o *Options) Settle(t types.Type) (types.Type, bool) {
 }
 
 func (o *Options) describeJSON(t types.Type) string {
-	t, _ = o.Settle(t)
+	t, _ = o.settle(t)
 	return t.SQL()
 }
 
@@ -137,7 +86,7 @@ func inferVariant(v variant.Value) types.Type {
 	case types.KindArray:
 		members, element := v.Members(), types.Null
 		for i := range members.Len {
-			element = MergeTypes(element, inferVariant(members.At(i)), types.Variant)
+			element = mergeTypes(element, inferVariant(members.At(i)), types.Variant)
 		}
 		return types.Array(element)
 	case types.KindStruct:
@@ -193,14 +142,14 @@ func (a *schemaAccumulator) Update(args []*vector.Vector, groups []int32, rows i
 		if groups != nil {
 			group = &a.groups[groups[row]]
 		}
-		*group = MergeTypes(*group, t, a.fallback)
+		*group = mergeTypes(*group, t, a.fallback)
 	}
 	return nil
 }
 
 func (a *schemaAccumulator) Merge(other fn.Accumulator, from, into []int32) error {
 	for i, group := range into {
-		a.groups[group] = MergeTypes(a.groups[group], other.(*schemaAccumulator).groups[from[i]], a.fallback)
+		a.groups[group] = mergeTypes(a.groups[group], other.(*schemaAccumulator).groups[from[i]], a.fallback)
 	}
 	return nil
 }

@@ -99,7 +99,7 @@ func resolveFromJSON(site *fn.Site) (fn.Overload, error) {
 	if err != nil {
 		return fn.Overload{}, err
 	}
-	return parsed(site, t, o, func(env *fn.Env) recordReader { return NewJSONReader(env, t, o).Read })
+	return parsed(site, t, o, func(env *fn.Env) recordReader { return NewJSONReader(env, t, o).read })
 }
 
 func resolveToJSON(site *fn.Site) (fn.Overload, error) {
@@ -176,7 +176,9 @@ func lastMember(d *jsontext.Document, wanted string) (found jsontext.Node) {
 func (o *Options) inferText(d *jsontext.Document, text string) (types.Type, error) {
 	switch {
 	case d.Scan(text):
-		return o.InferJSON(d, 0), nil
+		shape := o.NewShape()
+		shape.Add(d, 0)
+		return shape.sqlType(), nil
 	case strings.TrimSpace(text) == "":
 		return types.Null, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
 	"lakescript/engine/datetime"
+	"lakescript/engine/decimal"
 	"lakescript/engine/fn"
 	"lakescript/engine/jsontext"
 	"lakescript/engine/variant"
@@ -36,21 +37,29 @@ type nodeReader func(n jsontext.Node, out *vector.Vector, row int) fit
 
 // JSONReader turns JSON texts into values of one type, as from_json does. It belongs to one goroutine.
 type JSONReader struct {
-	document jsontext.Document
-	options  *Options
-	env      *fn.Env
-	root     nodeReader
-	buffer   []byte
+	Document jsontext.Document
+
+	options *Options
+	env     *fn.Env
+	root    nodeReader
+	buffer  []byte
+	misfit  *Misfit // the first in the present record of a file
+}
+
+// Misfit is a value that is not of the type of its place.
+type Misfit struct {
+	types.Field // named by its path
+	Text        string
 }
 
 // NewJSONReader returns a reader for a type whose maps have strings as keys.
 func NewJSONReader(env *fn.Env, t types.Type, o *Options) *JSONReader {
-	r := &JSONReader{document: jsontext.Document{Dialect: o.Dialect}, options: o, env: env}
-	r.root = r.reader(t)
+	r := &JSONReader{Document: jsontext.Document{Dialect: o.Dialect}, options: o, env: env}
+	r.root = r.reader(types.Field{Type: t})
 	if t.Kind == types.KindArray && t.Element().Kind == types.KindStruct {
-		array, element := r.root, r.reader(t.Element())
+		array, element := r.root, r.reader(types.Field{Type: t.Element()})
 		r.root = func(n jsontext.Node, out *vector.Vector, row int) fit {
-			if r.document.Kind(n) != jsontext.Object {
+			if r.Document.Kind(n) != jsontext.Object {
 				return array(n, out, row)
 			}
 			return element(n, out.Children[0], openList(out, row, 1))
@@ -59,12 +68,20 @@ func NewJSONReader(env *fn.Env, t types.Type, o *Options) *JSONReader {
 	return r
 }
 
-// Read writes a text into a row that is valid so far, and reports whether it was well formed and fitted
+// ReadNode writes a node of a file's document into a row that is valid so far. It returns the first part that
+// did not fit, or nil.
+func (r *JSONReader) ReadNode(n jsontext.Node, out *vector.Vector, row int) *Misfit {
+	r.misfit = nil
+	r.root(n, out, row)
+	return r.misfit
+}
+
+// read writes a text into a row that is valid so far, and reports whether it was well formed and fitted
 // the type. If not, the fields of a struct that could not be read are NULL. A blank text gives NULL.
-func (r *JSONReader) Read(text string, out *vector.Vector, row int) bool {
+func (r *JSONReader) read(text string, out *vector.Vector, row int) bool {
 	result := misfit
-	if r.document.Scan(text) {
-		if r.document.Kind(0) != jsontext.Null || out.Type.Kind == types.KindVariant {
+	if r.Document.Scan(text) {
+		if r.Document.Kind(0) != jsontext.Null || out.Type.Kind == types.KindVariant {
 			result = r.root(0, out, row)
 		}
 	} else if strings.Trim(text, " \t\r\n") == "" {
@@ -100,39 +117,52 @@ func openList(out *vector.Vector, row, n int) int {
 }
 
 // reader makes NULL of a JSON null, and of what does not fit.
-func (r *JSONReader) reader(t types.Type) nodeReader {
-	read, keepsNull := r.valueReader(t), t.Kind == types.KindVariant
+func (r *JSONReader) reader(place types.Field) nodeReader {
+	read, keepsNull := r.valueReader(place), place.Type.Kind == types.KindVariant
 	return func(n jsontext.Node, out *vector.Vector, row int) fit {
-		if r.document.Kind(n) == jsontext.Null && !keepsNull {
-			out.SetNull(row)
+		if r.Document.Kind(n) == jsontext.Null && !keepsNull {
+			SetNull(out, row)
 			return whole
 		}
 		result := read(n, out, row)
-		if result == misfit {
-			out.SetNull(row)
+		if result != misfit {
+			return result
 		}
-		return result
+		if SetNull(out, row); r.options.ofFile && r.misfit == nil {
+			r.misfit = &Misfit{place, string(appendNode(nil, &r.Document, n, asWritten))}
+		}
+		return misfit
 	}
 }
 
-func (r *JSONReader) valueReader(t types.Type) nodeReader {
+// SetNull makes a row NULL, and in a struct its fields too.
+func SetNull(v *vector.Vector, row int) {
+	if v.SetNull(row); v.Type.Kind == types.KindStruct {
+		for _, field := range v.Children {
+			SetNull(field, row)
+		}
+	}
+}
+
+func (r *JSONReader) valueReader(place types.Field) nodeReader {
+	t := place.Type
 	switch t.Kind {
 	case types.KindStruct:
-		return r.nested(t).readStruct
+		return r.nested(place).readStruct
 	case types.KindArray:
-		return r.nested(t).readArray
+		return r.nested(place).readArray
 	case types.KindMap:
-		return r.nested(t).readMap
+		return r.nested(place).readMap
 	case types.KindVariant:
 		return r.variantReader()
 	case types.KindBoolean:
-		return r.readBoolean
+		return r.orQuoted(t, r.readBoolean)
 	case types.KindTinyInt, types.KindSmallInt, types.KindInt, types.KindBigInt:
-		return r.readInteger
+		return r.orQuoted(t, r.readInteger)
 	case types.KindFloat:
-		return floatReader(&r.document, cast.ParseFloat)
+		return r.orQuoted(t, floatReader(&r.Document, cast.ParseFloat))
 	case types.KindDouble:
-		return floatReader(&r.document, cast.ParseDouble)
+		return r.orQuoted(t, floatReader(&r.Document, cast.ParseDouble))
 	case types.KindString:
 		return r.readString
 	case types.KindBinary:
@@ -141,19 +171,36 @@ func (r *JSONReader) valueReader(t types.Type) nodeReader {
 	return r.spelledReader(t)
 }
 
+// orQuoted lets a file have a number or a boolean in quotes.
+func (r *JSONReader) orQuoted(t types.Type, read nodeReader) nodeReader {
+	if !r.options.ofFile {
+		return read
+	}
+	parse := r.options.textReader(r.env, t)
+	return func(n jsontext.Node, out *vector.Vector, row int) fit {
+		if r.Document.Kind(n) == jsontext.String {
+			return fitIf(parse(r.Document.Text(n), out, row))
+		}
+		return read(n, out, row)
+	}
+}
+
 // nestedReader reads a struct, an array or a map. It is no closure, in which loops over nodes would allocate.
 type nestedReader struct {
 	*jsontext.Document
-	fields    []types.Field
-	members   []nodeReader
-	positions map[string]int
-	nodes     []jsontext.Node // the value of each field in the present object, or 0
+	names   names
+	members []nodeReader
+	nodes   []jsontext.Node // the value of each field in the present object, or 0
 }
 
-func (r *JSONReader) nested(t types.Type) *nestedReader {
-	nested := &nestedReader{Document: &r.document, fields: t.Fields(), positions: map[string]int{}, nodes: make([]jsontext.Node, len(t.Fields()))}
-	for i, field := range t.Fields() {
-		nested.members, nested.positions[field.Name] = append(nested.members, r.reader(field.Type)), i
+func (r *JSONReader) nested(place types.Field) *nestedReader {
+	fields := place.Type.Fields()
+	nested := &nestedReader{Document: &r.Document, names: names{anyCase: r.options.ofFile}, nodes: make([]jsontext.Node, len(fields))}
+	for _, field := range fields {
+		if nested.names.add(field.Name); place.Name != "" {
+			field.Name = place.Name + "." + field.Name
+		}
+		nested.members = append(nested.members, r.reader(field))
 	}
 	return nested
 }
@@ -162,36 +209,20 @@ func (r *nestedReader) readStruct(n jsontext.Node, out *vector.Vector, row int) 
 	if r.Kind(n) != jsontext.Object {
 		return misfit
 	}
-	next := 0 // members mostly come in the order of the fields
+	next := 0
 	for name, value := range r.Members(n) {
-		if next < len(r.fields) && r.fields[next].Name == name {
-			r.nodes[next], next = value, next+1
-		} else if i, ok := r.position(name); ok {
+		if i := r.names.find(name, next); i >= 0 {
 			r.nodes[i], next = value, i+1
 		}
 	}
 	for i, value := range r.nodes {
 		if r.nodes[i] = 0; value == 0 {
-			out.Children[i].SetNull(row)
+			SetNull(out.Children[i], row)
 		} else if r.members[i](value, out.Children[i], row) != whole {
 			result = partial
 		}
 	}
 	return result
-}
-
-// position finds a field by its exact name. Among a few, comparing is quicker than hashing.
-func (r *nestedReader) position(name string) (i int, ok bool) {
-	if len(r.fields) > 8 {
-		i, ok = r.positions[name]
-		return i, ok
-	}
-	for i := range r.fields {
-		if r.fields[i].Name == name {
-			return i, true
-		}
-	}
-	return 0, false
 }
 
 func (r *nestedReader) readArray(n jsontext.Node, out *vector.Vector, row int) (result fit) {
@@ -221,25 +252,23 @@ func (r *JSONReader) variantReader() nodeReader {
 	var builder variant.Builder
 	return func(n jsontext.Node, out *vector.Vector, row int) fit {
 		builder.Reset()
-		err := builder.AddJSON(&r.document, n)
-		out.SetBytes(row, builder.Finish())
-		return fitIf(err == nil)
+		return fitIf(builder.AddJSON(&r.Document, n) == nil && builder.Store(out, row) == nil)
 	}
 }
 
 func (r *JSONReader) readBoolean(n jsontext.Node, out *vector.Vector, row int) fit {
-	kind := r.document.Kind(n)
+	kind := r.Document.Kind(n)
 	vector.Values[bool](out)[row] = kind == jsontext.True
 	return fitIf(kind == jsontext.True || kind == jsontext.False)
 }
 
 func (r *JSONReader) readInteger(n jsontext.Node, out *vector.Vector, row int) fit {
-	if r.document.Kind(n) != jsontext.Integer {
+	if r.Document.Kind(n) != jsontext.Integer {
 		return misfit
 	}
-	x, ok := cast.ParseInteger[int64](r.document.Text(n))
+	x, ok := cast.ParseInteger[int64](r.Document.Text(n))
 	out.SetInt(row, x)
-	return fitIf(ok && (out.Int(row) == x || x>>8 == 0)) // Jackson lets a TINYINT be unsigned
+	return fitIf(ok && (out.Int(row) == x || x>>8 == 0 && !r.options.ofFile)) // Jackson lets a TINYINT be unsigned
 }
 
 func setInteger(text string, out *vector.Vector, row int) bool {
@@ -264,16 +293,20 @@ func floatReader[T float32 | float64](d *jsontext.Document, parse func(string) (
 }
 
 func (r *JSONReader) readString(n jsontext.Node, out *vector.Vector, row int) fit {
-	out.SetText(row, nodeText(&r.document, n, narrowed, &r.buffer))
+	style := narrowed
+	if r.options.ofFile {
+		style = asWritten
+	}
+	out.SetText(row, nodeText(&r.Document, n, style, &r.buffer))
 	return whole
 }
 
 func (r *JSONReader) readBinary(n jsontext.Node, out *vector.Vector, row int) fit {
-	if r.document.Kind(n) != jsontext.String {
+	if r.Document.Kind(n) != jsontext.String {
 		return misfit
 	}
 	var err error
-	r.buffer, err = base64.StdEncoding.AppendDecode(r.buffer[:0], vector.AsBytes(r.document.Text(n)))
+	r.buffer, err = base64.StdEncoding.AppendDecode(r.buffer[:0], vector.AsBytes(r.Document.Text(n)))
 	out.SetBytes(row, r.buffer)
 	return fitIf(err == nil)
 }
@@ -283,9 +316,13 @@ func (r *JSONReader) readBinary(n jsontext.Node, out *vector.Vector, row int) fi
 func (r *JSONReader) spelledReader(t types.Type) nodeReader {
 	read := r.options.textReader(r.env, t)
 	return func(n jsontext.Node, out *vector.Vector, row int) fit {
-		switch kind, text := r.document.Kind(n), r.document.Text(n); {
-		case kind == jsontext.String, t.Kind == types.KindDecimal && (kind == jsontext.Integer || kind == jsontext.Fraction):
+		switch kind, text := r.Document.Kind(n), r.Document.Text(n); {
+		case kind == jsontext.String:
 			return fitIf(read(text, out, row))
+		case t.Kind == types.KindDecimal && (kind == jsontext.Integer || kind == jsontext.Fraction):
+			x, err := decimal.Parse(text, t)
+			decimal.Set(out, row, x)
+			return fitIf(err == nil)
 		case kind == jsontext.Integer && t.Kind == types.KindTimestamp && setInteger(text, out, row):
 			micros, ok := datetime.MulAdd(out.Int(row), 1e6, 0)
 			out.SetInt(row, micros)

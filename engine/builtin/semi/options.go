@@ -11,114 +11,158 @@ import (
 	"lakescript/engine/builtin/cast"
 	"lakescript/engine/datetime"
 	"lakescript/engine/decimal"
+	"lakescript/engine/files/cells"
+	"lakescript/engine/files/csv"
+	"lakescript/engine/files/input"
 	"lakescript/engine/fn"
 	"lakescript/engine/jsontext"
 	"lakescript/engine/sqlerr"
 )
 
-// Options are the checked options of a JSON or CSV format. They are immutable. As in Spark, an unknown
-// name is ignored.
+// Options are the checked options of JSON, CSV or XML. They are immutable.
 type Options struct {
-	Dialect jsontext.Dialect
+	Dialect     jsontext.Dialect
+	CorruptName string // of the field for the text of a malformed record
 
-	values                                           map[string]string
-	zone                                             *time.Location // nil for the session's
-	parsers                                          map[types.Kind]*datetime.Parser
-	formatters                                       map[types.Kind]*datetime.Formatter
+	// ofFile chooses the rules of files over those of Spark's functions: names ignore case, and no value is changed to fit.
+	ofFile     bool
+	mode       string
+	zone       *time.Location // nil for the session's
+	styles     cells.Styles
+	formatters map[types.Kind]*datetime.Formatter
+	null       string
+	hasNull    bool
+	floatWords []string  // for NaN and the two infinities
+	line       csv.Line  // for reading
+	lines      *CSVLines // for writing
+	xml        xmlDialect
+
 	primitivesAsString, prefersDecimal, infersTimes  bool
 	dropsNullFields, skipsNulls, pretty, prefersDate bool
-	quotesAll, escapesQuotes                         bool
+}
+
+// unimplemented has the options that would change a result, each with the values that ask for what is done anyway.
+// As in Spark, a name that means nothing to a function is ignored.
+var unimplemented = map[string][][]string{
+	"from_": {{"encoding", "UTF-8", "UTF8"}, {"charset", "UTF-8", "UTF8"}, {"rescuedDataColumn"}, {"singleVariantColumn"},
+		{"readerCaseSensitive", "true"}, {"enableDateTimeParsingFallback", "false"}, {"decimalSeparator"}},
+	"from_json": {{"schemaLocationKey"}, {"schemaHints"}, {"schemaEvolutionMode", "none"}},
+	"from_csv": {{"unescapedQuoteHandling", "STOP_AT_DELIMITER"}, {"charToEscapeQuoteEscaping"}, {"emptyValue", ""}, {"lineSep"},
+		{"maxCharsPerColumn", "-1"}, {"maxColumns", "20480"}},
+	"from_xml": {{"rowValidationXSDPath"}, {"wildcardColName"}, {"inferSchema", "true"}, {"prefersDecimal", "false"}},
+	"to_":      {{"encoding", "UTF-8", "UTF8"}, {"charset", "UTF-8", "UTF8"}},
+	"to_json":  {{"writeNonAsciiCharacterAsCodePoint", "false"}},
+	"to_csv":   {{"charToEscapeQuoteEscaping"}, {"comment", "#"}, {"lineSep"}},
+	"to_xml":   {{"validateName", "true"}},
 }
 
 // optionsArg reads the options in argument i, if there is one.
 func optionsArg(site *fn.Site, i int) (*Options, error) {
-	values := map[string]string{}
-	if i >= len(site.Args) {
-		return NewOptions(values)
-	}
-	arg := site.Args[i]
-	if arg.Type.Kind != types.KindMap || arg.Value == nil || arg.Value.IsNull(0) {
-		return nil, sqlerr.OptionsNotMap.New()
-	}
-	if arg.Type.Key().Kind != types.KindString || arg.Type.Value().Kind != types.KindString {
-		return nil, sqlerr.OptionsNotStrings.New(arg.Type.SQL())
-	}
-	entries, names, texts := arg.Value.Range(0), arg.Value.Children[0], arg.Value.Children[1]
-	for j := int(entries.Offset); j < int(entries.End()); j++ {
-		if !texts.IsNull(j) {
-			values[strings.Clone(strings.ToLower(names.Text(j)))] = strings.Clone(texts.Text(j))
+	var list []input.Option
+	if i < len(site.Args) {
+		arg := site.Args[i]
+		if arg.Type.Kind != types.KindMap || arg.Value == nil || arg.Value.IsNull(0) {
+			return nil, sqlerr.OptionsNotMap.New()
+		}
+		if arg.Type.Key().Kind != types.KindString || arg.Type.Value().Kind != types.KindString {
+			return nil, sqlerr.OptionsNotStrings.New(arg.Type.SQL())
+		}
+		entries, names, texts := arg.Value.Range(0), arg.Value.Children[0], arg.Value.Children[1]
+		for j := int(entries.Offset); j < int(entries.End()); j++ {
+			if !texts.IsNull(j) {
+				list = append(list, input.Option{Name: strings.Clone(names.Text(j)), Value: strings.Clone(texts.Text(j))})
+			}
 		}
 	}
-	return NewOptions(values)
+	given, name := input.NewOptions(list), strings.Replace(strings.TrimSuffix(site.Name, "_agg"), "schema_of_", "from_", 1)
+	direction := name[:strings.IndexByte(name, '_')+1]
+	for _, option := range slices.Concat(unimplemented[direction], unimplemented[name]) {
+		given.Only(option[0], option[1:]...)
+	}
+	o := readOptions(given, direction == "to_")
+	return o, given.Err()
 }
 
-// NewOptions checks options, whose names are in lower case.
-func NewOptions(values map[string]string) (o *Options, err error) {
-	o = &Options{values: values}
-	flag := func(name string, otherwise bool) bool {
-		text := strings.ToLower(o.text(name, ""))
-		if text != "" && text != "true" && text != "false" {
-			err = sqlerr.FileOptionValue.New(name, "true or false", text)
-		}
-		return text == "true" || text == "" && otherwise
+// NewOptions checks the options of a writer.
+func NewOptions(values map[string]string) (*Options, error) {
+	given := input.NewOptions(nil)
+	for name, value := range values {
+		given.Imply(name, value)
 	}
+	o := readOptions(given, true)
+	return o, given.Err()
+}
+
+// JSONFileOptions reads the options that say how the values of JSON files are read. It leaves errors in them.
+func JSONFileOptions(given *input.Options) *Options {
+	for _, off := range []string{"inferTimestamp", "prefersDecimal", "dropFieldIfAllNull"} {
+		given.Only(off, "false")
+	}
+	return &Options{
+		ofFile: true, styles: cells.StylesOf(given), CorruptName: corruptName(given),
+		Dialect:            dialectOf(given, jsontext.ControlCharacters|jsontext.LeadingZeros),
+		primitivesAsString: given.Bool(false, "primitivesAsString") || !given.Bool(true, "inferColumnTypes"),
+	}
+}
+
+func corruptName(given *input.Options) string {
+	return given.Text("_corrupt_record", "columnNameOfCorruptRecord")
+}
+
+// dialectOf reads the liberties. Those of Spark, and some more, are taken unless an option says otherwise.
+func dialectOf(given *input.Options, more jsontext.Dialect) (dialect jsontext.Dialect) {
+	usual := jsontext.SingleQuotes | jsontext.NonNumbers | more
 	for liberty, name := range map[jsontext.Dialect]string{
 		jsontext.SingleQuotes: "allowSingleQuotes", jsontext.NonNumbers: "allowNonNumericNumbers",
 		jsontext.ControlCharacters: "allowUnquotedControlChars", jsontext.LeadingZeros: "allowNumericLeadingZeros",
 		jsontext.Comments: "allowComments", jsontext.BareNames: "allowUnquotedFieldNames",
 		jsontext.AnyEscape: "allowBackslashEscapingAnyCharacter",
 	} {
-		if flag(name, liberty == jsontext.SingleQuotes || liberty == jsontext.NonNumbers) {
-			o.Dialect |= liberty
+		if given.Bool(usual&liberty != 0, name) {
+			dialect |= liberty
 		}
 	}
-	o.primitivesAsString, o.prefersDecimal = flag("primitivesAsString", false), flag("prefersDecimal", false)
-	o.infersTimes, o.dropsNullFields = flag("inferTimestamp", false), flag("dropFieldIfAllNull", false)
-	o.skipsNulls, o.pretty, o.prefersDate = flag("ignoreNullFields", true), flag("pretty", false), flag("preferDate", true)
-	o.quotesAll, o.escapesQuotes = flag("quoteAll", false), flag("escapeQuotes", true)
-	if locale := o.text("locale", "en"); locale != "en" && !strings.EqualFold(locale, "en-US") {
-		return nil, sqlerr.Unsupported.New("the locale " + locale)
-	}
-	return o, cmp.Or(err, o.compileTimes())
+	return dialect
 }
 
-func (o *Options) text(name, otherwise string) string {
-	if value, ok := o.values[strings.ToLower(name)]; ok {
-		return value
-	}
-	return otherwise
-}
+func readOptions(given *input.Options, writing bool) *Options {
+	o := &Options{
+		Dialect: dialectOf(given, 0), CorruptName: corruptName(given), mode: strings.ToUpper(given.Text("", "mode")),
+		floatWords: []string{given.Text("NaN", "nanValue"), given.Text("Inf", "positiveInf"), given.Text("-Inf", "negativeInf")},
+		xml:        xmlDialectOf(given),
 
-func (o *Options) compileTimes() (err error) {
-	o.parsers, o.formatters = map[types.Kind]*datetime.Parser{}, map[types.Kind]*datetime.Formatter{}
-	for _, format := range []struct {
-		kind            types.Kind
-		option, written string
-	}{
-		{types.KindDate, "dateFormat", "yyyy-MM-dd"},
-		{types.KindTimestamp, "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX"},
-		{types.KindTimestampNTZ, "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSS"},
-	} {
-		pattern := o.text(format.option, "")
-		if o.formatters[format.kind], err = datetime.NewFormatter(cmp.Or(pattern, format.written)); err != nil {
-			return err
-		}
-		if pattern != "" {
-			o.parsers[format.kind], _ = datetime.NewParser(pattern) // nil for a pattern that can only be written
-		}
+		primitivesAsString: given.Bool(false, "primitivesAsString"), prefersDecimal: given.Bool(false, "prefersDecimal"),
+		infersTimes: given.Bool(false, "inferTimestamp"), dropsNullFields: given.Bool(false, "dropFieldIfAllNull"),
+		skipsNulls: given.Bool(true, "ignoreNullFields"), pretty: given.Bool(false, "pretty"), prefersDate: given.Bool(true, "preferDate"),
 	}
-	if id := o.text("timeZone", ""); id != "" {
+	o.null, o.hasNull = given.Lookup("nullValue")
+	var err error
+	if id, ok := given.Lookup("timeZone"); ok {
 		o.zone, err = datetime.LoadLocation(id)
+		given.Fail(err)
 	}
-	return err
+	if !writing {
+		o.styles, o.line = cells.StylesOf(given), csv.NewLine(given)
+		return o
+	}
+	cells.CheckLocale(given)
+	o.lines = csvLinesOf(given)
+	formatter := func(name, absent string) *datetime.Formatter {
+		compiled, err := datetime.NewFormatter(given.Text(absent, name))
+		given.Fail(err)
+		return compiled
+	}
+	o.formatters = map[types.Kind]*datetime.Formatter{
+		types.KindDate:         formatter("dateFormat", "yyyy-MM-dd"),
+		types.KindTimestamp:    formatter("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX"),
+		types.KindTimestampNTZ: formatter("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSS"),
+	}
+	return o
 }
-
-func (o *Options) corruptName() string { return o.text("columnNameOfCorruptRecord", "_corrupt_record") }
 
 // corruptField returns the position of the field that gets the text of a malformed record, or -1.
 func (o *Options) corruptField(t types.Type) int {
-	name := o.corruptName()
-	return slices.IndexFunc(t.Fields(), func(field types.Field) bool { return field.Name == name })
+	return slices.IndexFunc(t.Fields(), func(field types.Field) bool { return field.Name == o.CorruptName })
 }
 
 // within returns the environment in which values are read and written.
@@ -128,25 +172,34 @@ func (o *Options) within(env *fn.Env) *fn.Env {
 
 // textReader reads a scalar from text, as far as JSON and CSV agree.
 func (o *Options) textReader(env *fn.Env, t types.Type) recordReader {
-	if parser, given := o.parsers[t.Kind]; given {
-		return patternReader(parser, t.Kind, datetime.NewZone(o.within(env).Zone))
+	readings, err := o.styles.As(t)
+	if err != nil {
+		return castReader(o.within(env), t)
 	}
-	if t.Kind == types.KindDecimal {
+	converter := cells.NewConverter(o.within(env), readings)
+	switch {
+	case o.ofFile:
+	case t.Kind == types.KindDecimal:
 		return func(text string, out *vector.Vector, row int) bool {
-			x, err := decimal.Parse(strings.ReplaceAll(text, ",", ""), t)
-			decimal.Set(out, row, x)
-			return err == nil
+			return converter.Parse(strings.ReplaceAll(text, ",", ""), out, row)
+		}
+	case t.Kind == types.KindTimestampNTZ && o.styles.TimestampNTZ == nil:
+		return func(text string, out *vector.Vector, row int) bool {
+			_, clock, _ := strings.Cut(text, ":")
+			return strings.Trim(clock, "0123456789:. ") == "" && converter.Parse(text, out, row) // a zone would be ignored
 		}
 	}
+	return converter.Parse
+}
+
+// castReader serves the types that no file has, such as intervals.
+func castReader(env *fn.Env, t types.Type) recordReader {
 	fromText, err := cast.Try(types.String, t)
 	if err != nil {
 		return func(string, *vector.Vector, int) bool { return false }
 	}
-	converter, source := cast.NewConverter(o.within(env), fromText), vector.New(types.String, 1)
+	converter, source := cast.NewConverter(env, fromText), vector.New(types.String, 1)
 	return func(text string, out *vector.Vector, row int) bool {
-		if _, clock, _ := strings.Cut(text, ":"); t.Kind == types.KindTimestampNTZ && strings.Trim(clock, "0123456789:. ") != "" {
-			return false // it names a zone, which CAST would ignore
-		}
 		source.Reset(1)
 		source.SetText(0, text)
 		result, err := converter.Convert(source, 1)
@@ -155,25 +208,6 @@ func (o *Options) textReader(env *fn.Env, t types.Type) recordReader {
 		}
 		out.Set(row, result, 0)
 		return true
-	}
-}
-
-func patternReader(parser *datetime.Parser, kind types.Kind, zone *datetime.Zone) recordReader {
-	return func(text string, out *vector.Vector, row int) (ok bool) {
-		var x int64
-		switch {
-		case parser == nil:
-		case kind == types.KindTimestamp:
-			x, ok = parser.Timestamp(text, zone)
-		case kind == types.KindTimestampNTZ:
-			x, ok = parser.TimestampNTZ(text)
-		default:
-			var date int32
-			date, _, ok = parser.Fields(text)
-			x = int64(date)
-		}
-		out.SetInt(row, x)
-		return ok
 	}
 }
 

@@ -2,6 +2,8 @@ package semi
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"strings"
 
 	"lakescript/arrowtable/types"
@@ -23,7 +25,16 @@ func schemaArg(site *fn.Site, i int) (t types.Type, err error) {
 	if t, err = syntax.ParseSchema(text); t.Contains(func(t types.Type) bool { return t.Length > 0 }) {
 		return t, sqlerr.BoundedStringInSchema.New(site.Name)
 	}
+	if fault, ok := errors.AsType[*sqlerr.Error](err); ok && fault.Class == sqlerr.UnsupportedDataType && listsColumns(text) {
+		return t, sqlerr.ParseSyntax.New("'"+text+"'", fmt.Sprint("there is no data type ", fault.Args[0]))
+	}
 	return nullable(t), err
+}
+
+// listsColumns tells 'a INT' from a type such as 'INT' or 'ARRAY<INT>'. In Spark only the latter can name an unsupported type.
+func listsColumns(text string) bool {
+	head, _, _ := strings.Cut(strings.ReplaceAll(text, "(", "<"), "<")
+	return len(strings.Fields(strings.ReplaceAll(head, ":", " "))) > 1
 }
 
 // structSchemaArg reads the second argument, which must spell a struct.

@@ -1,7 +1,8 @@
 // Package semi declares the functions of semi-structured values: JSON, CSV, XML and VARIANT.
 //
 // Schemas and options are checked when a call is bound, and become readers and writers once for each
-// kernel. [JSONReader], [NewJSONWriter] and [Options.InferJSON] can be used without a call.
+// kernel. Files are read and written through [JSONReader], [Shape] and the writers too. In turn, options, scalars
+// and the cells of a line are read by the packages input, cells and csv under files.
 package semi
 
 import (
@@ -70,7 +71,7 @@ type recordReader = func(text string, out *vector.Vector, row int) bool
 
 // parsed makes the overload of from_json, from_csv or from_xml, which treat malformed records alike.
 func parsed(site *fn.Site, t types.Type, o *Options, build func(env *fn.Env) recordReader) (fn.Overload, error) {
-	mode, corrupt := strings.ToUpper(o.text("mode", "")), o.corruptField(t)
+	mode, corrupt := o.mode, o.corruptField(t)
 	if mode == "DROPMALFORMED" {
 		return fn.Overload{}, sqlerr.ParseMode.New(site.Name, mode)
 	}

@@ -104,9 +104,10 @@ var parseJSON = byRow([]types.Type{types.String}, types.Variant, func(*fn.Env) r
 			return malformed(text)
 		}
 		builder.Reset()
-		err := builder.AddJSON(&document, 0)
-		call.Out.SetBytes(row, builder.Finish())
-		return err
+		if err := builder.AddJSON(&document, 0); err != nil {
+			return err
+		}
+		return builder.Store(call.Out, row)
 	}
 })
 

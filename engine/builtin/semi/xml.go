@@ -9,6 +9,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
+	"lakescript/engine/files/input"
 	"lakescript/engine/fn"
 	"lakescript/engine/jsontext"
 	"lakescript/engine/sqlerr"
@@ -33,26 +34,27 @@ var XML = []*fn.Function{
 		Doc:      "Returns the type of a constant XML element, in the form that from_xml takes.",
 		Examples: []fn.Example{{SQL: "schema_of_xml('<order><n>2</n><n>5</n></order>')", Want: "STRUCT<n: ARRAY<BIGINT>>"}},
 		Resolve: sampled(func(o *Options, sample string) (string, error) {
-			root, ok := o.xmlDialect().parse(sample)
+			root, ok := o.xml.parse(sample)
 			if !ok {
-				return types.Struct(types.Field{Name: o.corruptName(), Type: types.String}).SQL(), nil
+				return types.Struct(types.Field{Name: o.CorruptName, Type: types.String}).SQL(), nil
 			}
 			return o.describeJSON(o.inferMembers(root)), nil
 		}),
 	},
 }
 
-// xmlDialect says how the parts of an element are named.
+// xmlDialect says how the parts of an element are named and laid out.
 type xmlDialect struct {
 	attributePrefix, valueTag      string
+	rowTag, item, indent           string
 	trims, attributes, keepsPrefix bool
 }
 
-func (o *Options) xmlDialect() xmlDialect {
-	is := func(name, value string) bool { return strings.EqualFold(o.text(name, ""), value) }
+func xmlDialectOf(given *input.Options) xmlDialect {
 	return xmlDialect{
-		o.text("attributePrefix", "_"), o.text("valueTag", "_VALUE"),
-		!is("ignoreSurroundingSpaces", "false"), !is("excludeAttribute", "true"), !is("ignoreNamespace", "true"),
+		given.Text("_", "attributePrefix"), given.Text("_VALUE", "valueTag"),
+		given.Text("ROW", "rowTag"), given.Text("item", "arrayElementName"), given.Text("    ", "indent"),
+		given.Bool(true, "ignoreSurroundingSpaces"), !given.Bool(false, "excludeAttribute"), !given.Bool(false, "ignoreNamespace"),
 	}
 }
 
@@ -163,7 +165,7 @@ func (o *Options) inferElement(e *element) types.Type {
 	return o.firstFit(e.text, []types.Type{types.BigInt, types.Double})
 }
 
-// mergeElements is [MergeTypes] where one element may stand for an array, and text for a struct.
+// mergeElements is [mergeTypes] where one element may stand for an array, and text for a struct.
 func (o *Options) mergeElements(a, b types.Type) types.Type {
 	if a.Kind == types.KindArray || b.Kind != types.KindArray && a.Kind > b.Kind {
 		a, b = b, a
@@ -174,9 +176,9 @@ func (o *Options) mergeElements(a, b types.Type) types.Type {
 	case b.Kind == types.KindArray:
 		return types.Array(o.mergeElements(a, b.Element()))
 	case a.Kind == types.KindNull || b.Kind != types.KindStruct:
-		return MergeTypes(a, b, types.String)
+		return mergeTypes(a, b, types.String)
 	case a.Kind != types.KindStruct:
-		a = types.Struct(types.Field{Name: o.xmlDialect().valueTag, Type: a})
+		a = types.Struct(types.Field{Name: o.xml.valueTag, Type: a})
 	}
 	return mergeFields(a.Fields(), b.Fields(), o.mergeElements)
 }
@@ -196,7 +198,7 @@ func resolveFromXML(site *fn.Site) (fn.Overload, error) {
 		return fn.Overload{}, err
 	}
 	return parsed(site, t, o, func(env *fn.Env) recordReader {
-		dialect, read := o.xmlDialect(), o.elementReader(env, t)
+		dialect, read := o.xml, o.elementReader(env, t)
 		return func(text string, out *vector.Vector, row int) bool {
 			if root, ok := dialect.parse(text); ok {
 				return read([]*element{root}, out, row).finish(out, row)
@@ -253,9 +255,8 @@ func (o *Options) presentElementReader(env *fn.Env, t types.Type) elementReader 
 		}
 	}
 	read := o.cellReader(env, t)
-	null, hasNull := o.values["nullvalue"]
 	return func(elements []*element, out *vector.Vector, row int) fit {
-		if text := elements[len(elements)-1].text; hasNull && text == null || text == "" && t.Kind != types.KindString {
+		if text := elements[len(elements)-1].text; o.hasNull && text == o.null || text == "" && t.Kind != types.KindString {
 			out.SetNull(row)
 		} else if !read(text, out, row) {
 			out.SetNull(row)
@@ -277,7 +278,7 @@ func resolveToXML(site *fn.Site) (fn.Overload, error) {
 	return written(site, func(env *fn.Env) cast.Formatter {
 		w := newXMLWriter(env, t, o)
 		return func(dst []byte, v *vector.Vector, row int) []byte {
-			return w.appendElement(dst, o.text("rowTag", "ROW"), v, row&v.Mask(), 0)
+			return w.appendElement(dst, o.xml.rowTag, v, row&v.Mask(), 0)
 		}
 	}), err
 }

@@ -13,8 +13,8 @@ import (
 // xmlWriter writes the values of one type as elements.
 type xmlWriter struct {
 	xmlDialect
-	indent, item, null string
-	writesNulls        bool
+	null        string
+	writesNulls bool
 
 	text    cast.Formatter
 	members []*xmlWriter
@@ -22,8 +22,7 @@ type xmlWriter struct {
 }
 
 func newXMLWriter(env *fn.Env, t types.Type, o *Options) *xmlWriter {
-	w := &xmlWriter{xmlDialect: o.xmlDialect(), indent: o.text("indent", "    "), item: o.text("arrayElementName", "item"), text: o.textWriter(env, t)}
-	w.null, w.writesNulls = o.values["nullvalue"]
+	w := &xmlWriter{xmlDialect: o.xml, null: o.null, writesNulls: o.hasNull, text: o.textWriter(env, t)}
 	for _, field := range t.Fields() {
 		w.members = append(w.members, newXMLWriter(env, field.Type, o))
 	}

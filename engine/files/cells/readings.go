@@ -23,6 +23,9 @@ type Styles struct {
 	Delimiter string
 }
 
+// CheckLocale refuses any locale but English.
+func CheckLocale(options *input.Options) { options.Only("locale", "US", "en-US", "en") }
+
 // StylesOf reads the options that give the spellings.
 func StylesOf(options *input.Options) Styles {
 	parser := func(name string) *datetime.Parser {
@@ -34,7 +37,7 @@ func StylesOf(options *input.Options) Styles {
 		options.Fail(err)
 		return compiled
 	}
-	options.Only("locale", "US", "en-US", "en")
+	CheckLocale(options)
 	styles := Styles{Date: parser("dateFormat"), Timestamp: parser("timestampFormat"), TimestampNTZ: parser("timestampNTZFormat")}
 	if mark := options.Choice("decimalSeparator", ".", ","); mark != "" {
 		styles.Mark = mark[0]

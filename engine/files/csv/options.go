@@ -44,19 +44,12 @@ func configureCells(request input.Request) *config {
 func configure(request input.Request) *config {
 	c, o, inferring := configureCells(request), request.Options, request.Inferring
 	c.charset, c.findsSpaces = o.Encoding(), c.asSaved && !o.Has("ignoreLeadingWhiteSpace")
-	quote := character(o, "quote", `"`)
-	c.dialect = dialect{
-		delimiter: strings.NewReplacer(`\t`, "\t", `\\`, `\`, `\u0001`, "\x01").Replace(o.Text("", "sep", "delimiter")),
-		quote:     quote, escapes: []byte{cmp.Or(character(o, "escape", `\`), quote)}, comment: character(o, "comment", ""),
-		multiLine: o.Bool(inferring, "multiLine"), literalStrays: !inferring || c.mode == input.Permissive,
-		trimLeft: o.Bool(false, "ignoreLeadingWhiteSpace"), trimRight: o.Bool(false, "ignoreTrailingWhiteSpace"),
-	}
+	c.dialect = dialectOf(o)
+	c.dialect.multiLine, c.dialect.literalStrays = o.Bool(inferring, "multiLine"), !inferring || c.mode == input.Permissive
 	if inferring && !o.Has("escape") {
-		c.dialect.escapes = []byte{quote, '\\'}
+		c.dialect.escapes = []byte{c.dialect.quote, '\\'}
 	}
-	if d := c.dialect.delimiter; o.Has("sep", "delimiter") && (d == "" || strings.ContainsAny(d, "\r\n") || quote != 0 && strings.IndexByte(d, quote) >= 0) {
-		o.Reject("sep", "one or more characters other than the quote and line ends")
-	} else if d == "" && !inferring {
+	if c.dialect.delimiter == "" && !inferring {
 		c.dialect.delimiter = ","
 	}
 	o.Bool(true, "mergeSchema")
@@ -70,12 +63,19 @@ func configure(request input.Request) *config {
 	return c
 }
 
-func character(o *input.Options, name, absent string) byte {
-	switch text := o.Text(absent, name); {
-	case len(text) > 1 || strings.ContainsAny(text, "\r\n"):
-		o.Reject(name, "one ASCII character, or empty")
-	case text != "":
-		return text[0]
+// Delimiter reads the option sep, in which a backslash may spell a character. It is empty if the option was not given.
+func Delimiter(o *input.Options) string {
+	d, quote := strings.NewReplacer(`\t`, "\t", `\\`, `\`, `\u0001`, "\x01").Replace(o.Text("", "sep", "delimiter")), o.Character("quote", `"`)
+	if o.Has("sep", "delimiter") && (d == "" || strings.ContainsAny(d, "\r\n") || quote != 0 && strings.IndexByte(d, quote) >= 0) {
+		o.Reject("sep", "one or more characters other than the quote and line ends")
 	}
-	return 0
+	return d
+}
+
+func dialectOf(o *input.Options) dialect {
+	quote := o.Character("quote", `"`)
+	return dialect{
+		delimiter: Delimiter(o), quote: quote, escapes: []byte{cmp.Or(o.Character("escape", `\`), quote)}, comment: o.Character("comment", ""),
+		trimLeft: o.Bool(false, "ignoreLeadingWhiteSpace"), trimRight: o.Bool(false, "ignoreTrailingWhiteSpace"),
+	}
 }

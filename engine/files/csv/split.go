@@ -28,6 +28,7 @@ type dialect struct {
 	comment             byte
 	multiLine           bool // a quoted cell may hold line breaks
 	trimLeft, trimRight bool
+	oneRecord           bool // line ends are ordinary characters
 	literalStrays       bool // a cell with misplaced quotes is taken as it is written
 }
 
@@ -138,7 +139,7 @@ func isBlank(text []byte) bool { return len(bytes.TrimLeft(text, " \t")) == 0 }
 
 func (s *splitter) endsCell(at int) bool {
 	b := s.data[at]
-	return isLineEnd(b) || b == s.delimiter[0] && (len(s.delimiter) == 1 || bytes.HasPrefix(s.data[at:], vector.AsBytes(s.delimiter)))
+	return isLineEnd(b) && (!s.oneRecord || at == s.size()) || b == s.delimiter[0] && (len(s.delimiter) == 1 || bytes.HasPrefix(s.data[at:], vector.AsBytes(s.delimiter)))
 }
 
 func (s *splitter) skipTo(at int) {
@@ -214,7 +215,7 @@ func (s *splitter) closing(open int, escape byte) (closing, end int, err error) 
 func (s *splitter) unescape(start, end int, escape byte) cells.Span {
 	to := start
 	for at := start; at < end; at, to = at+1, to+1 {
-		if b, next := s.data[at], s.data[at+1]; b == escape && (next == s.quote || next == escape) || b == '\r' && next == '\n' {
+		if b, next := s.data[at], s.data[at+1]; b == escape && (next == s.quote || next == escape) || b == '\r' && next == '\n' && !s.oneRecord {
 			at++
 		}
 		s.data[to] = s.data[at]

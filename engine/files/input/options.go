@@ -122,6 +122,20 @@ func (o *Options) Fail(err error) {
 	}
 }
 
+// Character returns an option that is one byte, or 0 if it is empty.
+func (o *Options) Character(name, absent string) byte {
+	switch text := o.Text(absent, name); {
+	case len(text) > 1 || strings.ContainsAny(text, "\r\n"):
+		o.Reject(name, "one ASCII character, or empty")
+	case text != "":
+		return text[0]
+	}
+	return 0
+}
+
+// Err returns the first error.
+func (o *Options) Err() error { return o.err }
+
 // Done returns the first error, or else refuses an option that nobody asked for.
 func (o *Options) Done(format string) error {
 	if i := slices.Index(o.asked, false); i >= 0 {

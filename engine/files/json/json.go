@@ -4,54 +4,35 @@
 package json
 
 import (
-	"bytes"
-	stdjson "encoding/json"
-	"errors"
-	"io"
-	"slices"
 	"strings"
-
-	"github.com/valyala/fastjson"
 
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/types"
-	"lakescript/engine/files/cells"
+	"lakescript/engine/builtin/semi"
 	"lakescript/engine/files/input"
+	"lakescript/engine/jsontext"
 	"lakescript/engine/sqlerr"
 )
 
 const (
-	blockBytes  = 8 << 20
-	sampleBytes = 256 << 10
+	largestBlock = 8 << 20
+	sampleBytes  = 256 << 10
 )
 
 // config is the options of a read.
 type config struct {
 	input.Request
-	styles  cells.Styles
-	mode    input.Mode
-	corrupt string // the column for the text of a malformed record
-	asText  bool   // numbers and booleans are inferred as STRING
-}
-
-// block is whole lines of a file, or a whole document.
-type block struct {
-	text       *input.Text
-	file       int
-	data       []byte
-	offset     int64
-	isDocument bool
+	values *semi.Options
+	mode   input.Mode
 }
 
 // Load reads JSON files.
-func Load(request input.Request) (loaded input.Loaded, err error) {
-	o := request.Options
-	c := &config{
-		Request: request, styles: cells.StylesOf(o), mode: request.Mode(), corrupt: o.Text("_corrupt_record", "columnNameOfCorruptRecord"),
-		asText: o.Bool(false, "primitivesAsString") || !o.Bool(true, "inferColumnTypes"),
-	}
-	blocks, err := c.blocks()
+func Load(request input.Request) (input.Loaded, error) { return load(request, largestBlock) }
+
+func load(request input.Request, blockBytes int64) (loaded input.Loaded, err error) {
+	c := &config{Request: request, values: semi.JSONFileOptions(request.Options), mode: request.Mode()}
+	blocks, err := c.blocks(blockBytes)
 	if err != nil {
 		return loaded, err
 	}
@@ -64,22 +45,22 @@ func Load(request input.Request) (loaded input.Loaded, err error) {
 			return loaded, err
 		}
 	}
-	return c.convertAll(blocks, fields, func(int, record) {})
+	return c.convertAll(blocks, fields, make([]*semi.Shape, len(blocks)))
 }
 
 // loadByGuess reports whether the types of the first lines are those of all. It leaves errors to the careful way.
 func (c *config) loadByGuess(blocks []block) (_ input.Loaded, ok bool) {
-	if len(blocks) == 0 || blocks[0].isDocument || len(blocks[0].data) <= sampleBytes {
+	if len(blocks) == 0 || blocks[0].isDocument || blocks[0].limit <= sampleBytes {
 		return input.Loaded{}, false
 	}
 	sample := blocks[0]
-	sample.data = sample.data[:sampleBytes+lineLength(sample.data[sampleBytes:])]
+	sample.limit = sampleBytes
 	guess, err := c.inferFields([]block{sample})
 	if err != nil {
 		return input.Loaded{}, false
 	}
-	shapes := make([]shape, len(blocks))
-	loaded, err := c.convertAll(blocks, guess, func(i int, r record) { c.observe(&shapes[i], r) })
+	shapes := c.newShapes(len(blocks))
+	loaded, err := c.convertAll(blocks, guess, shapes)
 	if err != nil {
 		return loaded, false
 	}
@@ -87,11 +68,22 @@ func (c *config) loadByGuess(blocks []block) (_ input.Loaded, ok bool) {
 	return loaded, err == nil && types.Struct(fields...).Equal(types.Struct(guess...))
 }
 
-// convertAll also shows each record, and the index of its block, to a function.
-func (c *config) convertAll(blocks []block, fields []types.Field, see func(int, record)) (input.Loaded, error) {
+func (c *config) newShapes(n int) []*semi.Shape {
+	shapes := make([]*semi.Shape, n)
+	for i := range shapes {
+		shapes[i] = c.values.NewShape()
+	}
+	return shapes
+}
+
+// convertAll also adds the records of each block to its shape, unless that is nil.
+func (c *config) convertAll(blocks []block, fields []types.Field, shapes []*semi.Shape) (input.Loaded, error) {
+	if err := checkTypes(fields); err != nil {
+		return input.Loaded{}, err
+	}
 	groups := make([][]*arrowtable.RowGroup, len(blocks))
 	err := parallel.For(len(blocks), func(i int) (err error) {
-		groups[i], err = c.convert(blocks[i], fields, func(r record) { see(i, r) })
+		groups[i], err = c.convert(blocks[i], fields, shapes[i])
 		return err
 	})
 	loaded := input.Loaded{Fields: fields, Groups: make([][]*arrowtable.RowGroup, len(c.Files))}
@@ -101,134 +93,38 @@ func (c *config) convertAll(blocks []block, fields []types.Field, see func(int, 
 	return loaded, err
 }
 
-func (c *config) blocks() (blocks []block, err error) {
+func (c *config) blocks(blockBytes int64) (blocks []block, err error) {
 	o := c.Options
 	charset, multiLine, detects := o.Encoding(), o.Bool(false, "multiLine"), c.Inferring && !o.Has("multiLine")
 	o.Has("samplingRatio") // every row counts
-	for _, off := range []string{"inferTimestamp", "prefersDecimal", "dropFieldIfAllNull", "allowComments", "allowUnquotedFieldNames"} {
-		o.Only(off, "false")
-	}
 	if err := o.Done("JSON"); err != nil {
 		return nil, err
 	}
 	for i, file := range c.Files {
-		text, data, err := input.ReadText(c.Env, file, charset)
+		text, err := input.OpenText(c.Env, file, charset)
+		isDocument, size := multiLine, blockBytes
+		if err == nil && detects {
+			isDocument, err = c.isDocument(text)
+		}
 		if err != nil {
 			return nil, err
 		}
-		if multiLine || detects && isDocument(data) {
-			blocks = append(blocks, block{text: text, file: i, data: data, isDocument: true})
-			continue
+		if isDocument {
+			size = text.Len
 		}
-		for at, end := 0, 0; at < len(data); at = end {
-			end = min(at+blockBytes, len(data))
-			end += lineLength(data[end:])
-			blocks = append(blocks, block{text: text, file: i, data: data[at:end], offset: int64(at)})
+		for from := int64(0); from < text.Len; from += size {
+			blocks = append(blocks, block{text, i, from, min(from+size, text.Len), isDocument})
 		}
 	}
 	return blocks, nil
 }
 
-func lineLength(data []byte) int {
-	if end := bytes.IndexByte(data, '\n'); end >= 0 {
-		return end + 1
-	}
-	return len(data)
-}
-
-// isDocument reports whether the first line is no value of its own, and is not just a bad one among JSON Lines.
-func isDocument(data []byte) bool {
-	data = bytes.TrimSpace(data)
-	first := lineLength(data)
-	second := data[first:][:lineLength(data[first:])]
-	return !stdjson.Valid(data[:first]) && (bytes.HasPrefix(data, []byte("[")) || !bytes.HasPrefix(second, []byte("{")) || !stdjson.Valid(second))
-}
-
-// record is one row. Its value is nil if its text is malformed.
-type record struct {
-	value  *fastjson.Value
-	text   []byte
-	offset int64
-}
-
-// each visits the records of a block. A malformed one is an error or left out, if the mode says so.
-func (c *config) each(b block, visit func(record) error) error {
-	var parser fastjson.Parser
-	parse := func(text []byte, offset int64) error {
-		value, err := parser.ParseBytes(text)
-		values := []*fastjson.Value{value}
-		if err == nil && value.Type() == fastjson.TypeArray {
-			values = value.GetArray()
-		}
-		if err != nil || slices.ContainsFunc(values, func(v *fastjson.Value) bool { return v.Type() != fastjson.TypeObject }) {
-			return c.malformed(b, record{text: text, offset: offset}, whyMalformed(text), visit)
-		}
-		for _, value := range values {
-			if err := visit(record{value, text, offset}); err != nil {
-				return err
-			}
-		}
-		return c.Env.Check()
-	}
-	if b.isDocument {
-		return c.eachValue(b, parse, visit)
-	}
-	offset := b.offset
-	for line := range bytes.Lines(b.data) {
-		if text := bytes.TrimSpace(line); len(text) > 0 {
-			if err := parse(text, offset); err != nil {
-				return err
-			}
-		}
-		offset += int64(len(line))
-	}
-	return nil
-}
-
-// eachValue parses the values that follow each other in a document.
-func (c *config) eachValue(b block, parse func([]byte, int64) error, visit func(record) error) error {
-	decoder := stdjson.NewDecoder(bytes.NewReader(b.data))
-	for {
-		var text stdjson.RawMessage
-		start := decoder.InputOffset()
-		err := decoder.Decode(&text)
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			rest := record{text: b.data[start:], offset: int64(len(bytes.TrimRight(b.data, "\r\n")))}
-			if syntax, ok := errors.AsType[*stdjson.SyntaxError](stdjson.Unmarshal(rest.text, &text)); ok {
-				rest.offset = min(rest.offset, start+syntax.Offset-1)
-			}
-			return c.malformed(b, rest, "it is not JSON ("+err.Error()+")", visit)
-		}
-		if err := parse(text, decoder.InputOffset()-int64(len(text))); err != nil {
-			return err
-		}
-	}
-}
-
-func whyMalformed(text []byte) string {
-	if err := stdjson.Unmarshal(text, new(stdjson.RawMessage)); err != nil {
-		return "it is not JSON (" + err.Error() + "); a record of several lines needs multiLine => true"
-	}
-	return input.Excerpt(string(text)) + " is neither an object nor an array of objects"
-}
-
-func (c *config) malformed(b block, r record, reason string, visit func(record) error) error {
-	switch c.mode {
-	case input.FailFast:
-		return b.text.Malformed(r.offset, "%s; mode => 'PERMISSIVE' keeps such text in the column %s", reason, c.corrupt)
-	case input.Permissive:
-		return visit(r)
-	}
-	return nil
-}
-
 func (c *config) inferFields(blocks []block) ([]types.Field, error) {
-	shapes := make([]shape, len(blocks))
+	shapes := c.newShapes(len(blocks))
 	err := parallel.For(len(blocks), func(i int) error {
-		return c.each(blocks[i], func(r record) error {
-			c.observe(&shapes[i], r)
+		d := &jsontext.Document{Dialect: c.values.Dialect}
+		return c.each(blocks[i], d, func(r record) error {
+			r.addTo(shapes[i], d)
 			return nil
 		})
 	})
@@ -238,20 +134,12 @@ func (c *config) inferFields(blocks []block) ([]types.Field, error) {
 	return c.fieldsOf(shapes)
 }
 
-func (c *config) observe(s *shape, r record) {
-	if r.value == nil {
-		s.member([]byte(c.corrupt)).seen |= seenString
-	} else {
-		s.observe(r.value)
+func (c *config) fieldsOf(shapes []*semi.Shape) ([]types.Field, error) {
+	all := c.values.NewShape()
+	for _, shape := range shapes {
+		all.Merge(shape)
 	}
-}
-
-func (c *config) fieldsOf(shapes []shape) ([]types.Field, error) {
-	var all shape
-	for i := range shapes {
-		all.merge(&shapes[i])
-	}
-	fields := all.fields(c.asText)
+	fields := all.Fields()
 	for _, hint := range c.Hints {
 		if i := types.FieldIndex(fields, hint.Name); i >= 0 {
 			fields[i].Type = hint.Type

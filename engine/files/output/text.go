@@ -62,10 +62,7 @@ func (j job) csv() (encoding, error) {
 	if err != nil {
 		return encoding{}, err
 	}
-	lines, err := o.CSVLines()
-	if err != nil {
-		return encoding{}, err
-	}
+	lines := o.CSVLines()
 	lines.QuotesNullText = j.faithful
 	var header []byte
 	if j.options.Bool(j.faithful, "header") {

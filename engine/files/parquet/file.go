@@ -26,6 +26,7 @@ type File struct {
 
 	footer, wideFooter *pq.File
 	columns            []*node // for each field
+	inUTC              bool    // Spark says that it wrote the file in that zone
 }
 
 // Open reads the footer of a file.
@@ -41,7 +42,8 @@ func Open(file input.File) (f *File, err error) {
 		return nil, err
 	}
 	f = &File{File: file, footer: footer, columns: readSchema(footer.Metadata().Schema)}
-	f.restoreIntervals()
+	f.restoreTypes()
+	f.markJulian()
 	f.Fields = fieldsOf(f.columns)
 	var rows int64
 	for group := range f.Groups() {
@@ -68,7 +70,7 @@ func (f *File) Rows(group int) int64 { return f.footer.Metadata().RowGroups[grou
 // Excludes reports whether the statistics of a group show that a field has no value from low to high.
 func (f *File) Excludes(group, field int, low, high int64) bool {
 	column := f.columns[field]
-	if column.decoder.bound == nil {
+	if column.decoder.bound == nil || column.isJulian && low < 0 {
 		return false
 	}
 	stats := &f.footer.Metadata().RowGroups[group].Columns[column.leaf].MetaData.Statistics

@@ -29,6 +29,7 @@ type shape struct {
 	children []*shape
 	first    *leafReader    // of the first leaf at or below the node
 	nested   *vector.Vector // nil for a leaf
+	joiner   *joiner        // of a VARIANT
 }
 
 // Start begins a row group, of which it will read the given fields.
@@ -64,7 +65,7 @@ func (r *Reader) prepare(s *shape, n *node, group int) error {
 			s.children = append(s.children, &shape{})
 		}
 	}
-	if s.node = n; !n.typ.IsNested() {
+	if s.node = n; n.children == nil {
 		s.first.start(n, r.file.chunk(group, n.leaf).PagesFrom(r.handle))
 		return nil
 	}
@@ -73,7 +74,11 @@ func (r *Reader) prepare(s *shape, n *node, group int) error {
 			return err
 		}
 	}
-	s.first, s.nested = s.children[0].first, vector.New(n.typ, 0)
+	stored := n.typ
+	if stored.Kind == types.KindVariant {
+		stored, s.joiner = variantParts, &joiner{values: vector.New(n.typ, 0)}
+	}
+	s.first, s.nested = s.children[0].first, vector.New(stored, 0)
 	return nil
 }
 
@@ -86,7 +91,7 @@ func (r *Reader) Next() (chunk vector.Chunk, err error) {
 	}
 	r.left -= int64(rows)
 	for i := range r.chunk {
-		if r.chunk[i], err = r.columns[i].read(rows); errors.Is(err, io.EOF) || err == nil && r.chunk[i].Len() != rows {
+		if r.chunk[i], err = r.columns[i].read(r.file, rows); errors.Is(err, io.EOF) || err == nil && r.chunk[i].Len() != rows {
 			err = errors.New("the data is damaged (a column has fewer or more rows than its row group)")
 		}
 		if err != nil {
@@ -117,17 +122,21 @@ func (s *shape) close() {
 }
 
 // read returns the node's values in the next rows of the file.
-func (s *shape) read(rows int) (*vector.Vector, error) {
+func (s *shape) read(file *File, rows int) (*vector.Vector, error) {
 	if s.nested == nil {
 		if err := s.first.read(rows); err != nil {
 			return nil, err
 		}
-		return s.first.vector(), nil
+		v := s.first.vector()
+		if s.isJulian {
+			return v, file.rebase(v)
+		}
+		return v, nil
 	}
 	children := make([]*vector.Vector, len(s.children))
 	for i, child := range s.children {
 		var err error
-		if children[i], err = child.read(rows); err != nil {
+		if children[i], err = child.read(file, rows); err != nil {
 			return nil, err
 		}
 	}
@@ -136,6 +145,9 @@ func (s *shape) read(rows int) (*vector.Vector, error) {
 		if s.nested.Children[i] = child; child.Len() != members {
 			return nil, errors.New("the data is damaged (the parts of a nested column differ in length)")
 		}
+	}
+	if s.joiner != nil {
+		return s.joiner.join(s.nested)
 	}
 	return s.nested, nil
 }

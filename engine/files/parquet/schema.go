@@ -27,6 +27,7 @@ type node struct {
 	present  uint8  // the definition level from which the value is not NULL
 
 	isColumn bool // it is nested in nothing
+	isJulian bool // its dates are in the calendar of Spark 2
 
 	physical format.Type // of a leaf
 	decoder  decoder
@@ -104,6 +105,9 @@ func (e element) value(row levels) *node {
 	default:
 		n.children = e.members(row)
 		n.typ = types.Struct(fieldsOf(n.children)...)
+		if _, isVariant := logical.(*format.VariantType); isVariant {
+			n.asVariant()
+		}
 	}
 	return n
 }
@@ -158,19 +162,21 @@ func annotation(e *format.SchemaElement) format.LogicalTypeValue {
 	return nil
 }
 
-// restoreIntervals gives their types to the interval columns that Spark wrote as plain integers.
-func (f *File) restoreIntervals() {
+// restoreTypes gives their types to the intervals that Spark wrote as plain integers, and the variants that it wrote as structs.
+func (f *File) restoreTypes() {
 	text, _ := f.footer.Lookup(sparkSchemaKey)
 	var schema struct {
 		Fields []struct{ Type json.RawMessage }
 	}
-	if !strings.Contains(text, `"interval `) || json.Unmarshal([]byte(text), &schema) != nil || len(schema.Fields) != len(f.columns) {
+	if !strings.Contains(text, `"interval `) && !strings.Contains(text, `"variant"`) || json.Unmarshal([]byte(text), &schema) != nil || len(schema.Fields) != len(f.columns) {
 		return
 	}
 	for i, column := range f.columns {
 		t, err := syntax.ParseType(strings.Trim(string(schema.Fields[i].Type), `"`))
 		if err == nil && t.IsInterval() && t.Layout() == column.typ.Layout() {
 			column.typ = t
+		} else if err == nil && t.Kind == types.KindVariant && column.typ.Kind == types.KindStruct {
+			column.asVariant()
 		}
 	}
 }

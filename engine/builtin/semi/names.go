@@ -1,0 +1,55 @@
+package semi
+
+import "strings"
+
+// fewNames is the number of names up to which comparing is quicker than hashing.
+const fewNames = 8
+
+// names finds the members of objects, which mostly come in one order.
+type names struct {
+	list    []string
+	indexes map[string]int // by each name, and with anyCase by its lower case too
+	anyCase bool
+}
+
+// find returns the index of a name, or -1. It tries the expected index first.
+func (n *names) find(name string, expected int) int {
+	if expected < len(n.list) && n.list[expected] == name {
+		return expected
+	}
+	return n.search(name)
+}
+
+func (n *names) search(name string) int {
+	if n.indexes == nil {
+		for i, own := range n.list {
+			if own == name || n.anyCase && strings.EqualFold(own, name) {
+				return i
+			}
+		}
+		return -1
+	}
+	i, known := n.indexes[name]
+	if !known && n.anyCase {
+		i, known = n.indexes[strings.ToLower(name)]
+	}
+	if !known {
+		return -1
+	}
+	return i
+}
+
+func (n *names) add(name string) {
+	if n.list = append(n.list, name); len(n.list) <= fewNames {
+		return
+	}
+	first := len(n.list) - 1
+	if n.indexes == nil {
+		n.indexes, first = map[string]int{}, 0
+	}
+	for i := first; i < len(n.list); i++ {
+		if n.indexes[n.list[i]] = i; n.anyCase {
+			n.indexes[strings.ToLower(n.list[i])] = i
+		}
+	}
+}

@@ -1,0 +1,204 @@
+package json
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"errors"
+	"math"
+	"strings"
+
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/builtin/semi"
+	"lakescript/engine/files/input"
+	"lakescript/engine/jsontext"
+)
+
+const (
+	pieceBytes  = 256 << 10     // read at a time, so that they are scanned from the cache
+	longestText = math.MaxInt32 // positions in a document have 32 bits
+)
+
+// block is the lines of a file that start in a range of bytes, or a whole document.
+type block struct {
+	text        *input.Text
+	file        int
+	from, limit int64
+	isDocument  bool
+}
+
+// record is one row.
+type record struct {
+	node   jsontext.Node
+	text   string
+	offset int64
+}
+
+// malformed is the node of a record that has none.
+const malformed = -1
+
+func (r record) addTo(shape *semi.Shape, d *jsontext.Document) {
+	if r.node == malformed {
+		shape.AddMalformed()
+	} else {
+		shape.Add(d, r.node)
+	}
+}
+
+// wholeLines returns one or more lines from an offset on.
+func wholeLines(text *input.Text, buffer *[]byte, offset int64) ([]byte, error) {
+	for size := pieceBytes; size <= longestText; size *= 2 {
+		data, err := text.Read(buffer, offset, size)
+		if err != nil || offset+int64(len(data)) == text.Len {
+			return data, err
+		}
+		if end := bytes.LastIndexByte(data, '\n'); end >= 0 {
+			return data[:end+1], nil
+		}
+	}
+	return nil, text.Malformed(offset, "the line is longer than a gigabyte")
+}
+
+// isDocument reports whether the first line is no value of its own, and is not just a bad one among JSON Lines.
+func (c *config) isDocument(text *input.Text) (bool, error) {
+	var buffer []byte
+	var lines []string
+	for offset := int64(0); len(lines) < 2 && offset < text.Len; {
+		data, err := wholeLines(text, &buffer, offset)
+		if err != nil {
+			return false, err
+		}
+		for line := range bytes.Lines(data) {
+			if line = bytes.TrimSpace(line); len(line) > 0 && len(lines) < 2 {
+				lines = append(lines, string(line))
+			}
+		}
+		offset += int64(len(data))
+	}
+	lines = append(lines, "", "")
+	d := jsontext.Document{Dialect: c.values.Dialect}
+	return !d.ScanAll(lines[0]) && (strings.HasPrefix(lines[0], "[") || !strings.HasPrefix(lines[1], "{") || !d.ScanAll(lines[1])), nil
+}
+
+// walk visits the records of a block. A malformed one is an error or left out, if the mode says so.
+type walk struct {
+	*config
+	block
+	document *jsontext.Document
+	visit    func(record) error
+}
+
+func (c *config) each(b block, d *jsontext.Document, visit func(record) error) error {
+	w := walk{c, b, d, visit}
+	if b.isDocument {
+		return w.wholeDocument()
+	}
+	var buffer []byte
+	for offset, skips := max(b.from-1, 0), b.from > 0; offset < b.limit; skips = false {
+		data, err := wholeLines(b.text, &buffer, offset)
+		if err != nil {
+			return err
+		}
+		end := offset + int64(len(data))
+		if skips { // the line that an earlier block has
+			_, data, _ = bytes.Cut(data, []byte{'\n'})
+		}
+		if err := w.lines(data, end-int64(len(data))); err != nil {
+			return err
+		}
+		offset = end
+	}
+	return nil
+}
+
+func (w *walk) lines(data []byte, offset int64) error {
+	if err := w.text.CheckUTF8(data, offset); err != nil {
+		return err
+	}
+	for rest := vector.AsText(data); rest != "" && offset < w.limit; {
+		line := rest
+		if end := strings.IndexByte(rest, '\n'); end >= 0 {
+			line = rest[:end+1]
+		}
+		var err error
+		if text := strings.TrimSpace(line); w.document.ScanAll(text) {
+			err = w.root(text, offset)
+		} else if text != "" {
+			err = w.malformed(text, offset, func() string {
+				return syntaxFault(text) + "; a record of several lines needs multiLine => true"
+			})
+		}
+		if err != nil {
+			return err
+		}
+		rest, offset = rest[len(line):], offset+int64(len(line))
+	}
+	return w.Env.Check()
+}
+
+// wholeDocument reads the values that follow each other in a document.
+func (w *walk) wholeDocument() error {
+	if w.text.Len > longestText {
+		return w.text.Malformed(0, "the document is larger than two gigabytes; write it as JSON Lines")
+	}
+	data, err := w.text.Read(new([]byte), 0, int(w.text.Len))
+	if err == nil {
+		err = w.text.CheckUTF8(data, 0)
+	}
+	all := strings.TrimRight(vector.AsText(data), " \t\r\n")
+	for rest := all; err == nil && rest != ""; {
+		rest = strings.TrimLeft(rest, " \t\r\n")
+		offset := int64(len(all) - len(rest))
+		if !w.document.Scan(rest) {
+			if fault, ok := errors.AsType[*stdjson.SyntaxError](standardError(rest)); ok {
+				offset += fault.Offset - 1
+			}
+			return w.malformed(rest, offset, func() string { return syntaxFault(rest) })
+		}
+		end := w.document.End()
+		err, rest = errors.Join(w.root(rest[:end], offset), w.Env.Check()), rest[end:]
+	}
+	return err
+}
+
+// standardError asks the standard library, since the scanner does not tell what is wrong.
+func standardError(text string) error {
+	return stdjson.Unmarshal([]byte(text), new(stdjson.RawMessage))
+}
+
+func syntaxFault(text string) string {
+	if err := standardError(text); err != nil {
+		return "it is not JSON (" + err.Error() + ")"
+	}
+	return "it is nested too deeply"
+}
+
+// root visits the object that was scanned, or those of the array.
+func (w *walk) root(text string, offset int64) error {
+	d := w.document
+	if d.Kind(0) == jsontext.Object {
+		return w.visit(record{0, text, offset})
+	}
+	areObjects := d.Kind(0) == jsontext.Array
+	for element := range d.Elements(0) {
+		areObjects = areObjects && d.Kind(element) == jsontext.Object
+	}
+	if !areObjects {
+		return w.malformed(text, offset, func() string { return input.Excerpt(text) + " is neither an object nor an array of objects" })
+	}
+	for element := range d.Elements(0) {
+		if err := w.visit(record{element, d.Text(element), offset + int64(d.Start(element))}); err != nil {
+			return err
+		}
+	}
+	return w.Env.Check()
+}
+
+func (w *walk) malformed(text string, offset int64, reason func() string) error {
+	switch w.mode {
+	case input.FailFast:
+		return w.text.Malformed(offset, "%s; mode => 'PERMISSIVE' keeps such text in the column %s", reason(), w.values.CorruptName)
+	case input.Permissive:
+		return w.visit(record{malformed, text, offset})
+	}
+	return nil
+}
