@@ -83,7 +83,7 @@ func widenedParts(a, b types.Type) (_ types.Type, ok bool) {
 // conformer finds wanted columns among those of one file, by name, and gives them the wanted types.
 type conformer struct {
 	stored  []int            // the fields of the file to read
-	types []types.Type // of each of stored, in the file
+	types   []types.Type     // of each of stored, in the file
 	places  []int            // for each of stored, its place among the columns
 	casts   []conversion     // for each of stored
 	columns []*vector.Vector // those that the file lacks stay NULL

@@ -26,26 +26,26 @@ SELECT to_xml(named_struct('_id', 7, 'line', array('a<b', NULL, 'c')), map('rowT
 
 -- Options are honoured or refused, and names that mean nothing are ignored
 SELECT from_csv('#1,2', 'a STRING, b INT', map('comment', '#')), from_csv('#1,2', 'a STRING, b INT', map('colour', 'red'));
---> ?
+--> {null, null} | {#1, 2}
 SELECT from_csv('1', 'a INT', map('unescapedQuoteHandling', 'RAISE_ERROR'));
---> ?
+--> error: 0A000 UNSUPPORTED_FEATURE Lakescript does not support the option unescapedQuoteHandling => 'RAISE_ERROR'.
 SELECT from_xml('<r/>', 'a INT', map('rowValidationXSDPath', 'r.xsd'));
---> ?
+--> error: 0A000 UNSUPPORTED_FEATURE Lakescript does not support the option rowValidationXSDPath => 'r.xsd'.
 SELECT from_json('{}', 'a INT', map('rescuedDataColumn', 'rest'));
---> ?
+--> error: 0A000 UNSUPPORTED_FEATURE Lakescript does not support the option rescuedDataColumn => 'rest'.
 SELECT to_csv(struct(1), map('charToEscapeQuoteEscaping', '!'));
---> ?
+--> error: 0A000 UNSUPPORTED_FEATURE Lakescript does not support the option charToEscapeQuoteEscaping => '!'.
 SELECT from_csv('1', 'a NUMBR');
---> ?
+--> error: 42601 PARSE_SYNTAX_ERROR Syntax error at 'a NUMBR': there is no data type NUMBR.
 SELECT from_json('[]', 'ARRAY<NUMBR>');
---> ?
+--> error: 0A000 UNSUPPORTED_DATATYPE There is no data type NUMBR.
 
 -- Line ends and stray quotes are ordinary characters in one record
 SELECT to_json(from_csv('x\ny,"p\r\nq","r"s,t\r', 'a STRING, b STRING, c STRING, d STRING'));
---> ?
+--> {"a":"x\ny","b":"p\r\nq","c":"\"r\"s","d":"t\r"}
 
 -- NULL and BINARY in to_csv
 SELECT to_csv(struct(X'0A1B', array(X'0C', NULL), array(NULL, 4, NULL, 5), map('k', NULL, 'j', 6), struct(NULL, DATE '2024-05-06')));
---> ?
+--> [0A 1B],"[[0C],]","[, 4,, 5]","{k ->, j -> 6}","{, 2024-05-06}"
 SELECT to_csv(struct(array(NULL, 4)), map('nullValue', '-')), to_csv(struct(NULL::INT)), to_csv(struct(NULL::INT, NULL::INT));
---> ?
+--> "\"[ -, 4]\"" | NULL | ,

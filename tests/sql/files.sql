@@ -126,24 +126,36 @@ SELECT * FROM orc.`data/files`;
 
 -- VARIANT, Spark's old calendar and structs that differ, in Parquet
 SELECT id, v, a, v:a[1]::double FROM parquet.`data/files/variants.parquet` ORDER BY id;
---> ?
+--> 1 | {"a":[1,2.5,"x"],"b":null} | [{"a":[1,2.5,"x"],"b":null}] | 2.5
+--> 2 | NULL | [null] | NULL
+--> 3 | 7 | [7] | NULL
 SELECT * FROM parquet.`data/files/julian.parquet` WHERE old = DATE '1000-01-01';
---> ?
+--> 1000-01-01 | 2020-01-01 | 1000-01-01 00:00:00
 SELECT day FROM parquet.`data/files/spark2.parquet`;
---> ?
+--> 1582-10-04
+--> 1582-10-15
+--> 1500-03-01
+--> 0001-01-01
+--> NULL
 SELECT `at` FROM parquet.`data/files/spark2.parquet`;
---> ?
+--> error: KD001 FAILED_READ_FILE.NO_HINT Cannot read data/files/spark2.parquet: it has a timestamp before 1900 in the calendar of Spark 2, and does not say that it was written in UTC; write it again with spark.sql.parquet.datetimeRebaseModeInWrite and int96RebaseModeInWrite set to CORRECTED.
 SELECT *, typeof(s) FROM read_files('data/files/members') ORDER BY id;
---> ?
+--> 1 | {1, one, null} | [{1, null}] | struct<x:bigint,y:string,z:boolean>
+--> 2 | NULL | [] | struct<x:bigint,y:string,z:boolean>
+--> 3 | {5000000000, null, true} | [{null, two}, null] | struct<x:bigint,y:string,z:boolean>
+--> 4 | {null, null, null} | NULL | struct<x:bigint,y:string,z:boolean>
 SELECT s FROM read_files('data/files/members', schema => 'id INT, s STRUCT<y: STRING, x: STRING>') ORDER BY id;
---> ?
+--> {one, 1}
+--> NULL
+--> {null, 5000000000}
+--> {null, null}
 
 -- One table in three formats
 SELECT count(*), sum(items), max(ordered) FROM read_files('data/samples/orders.csv');
---> ?
+--> 5 | 2423 | 2024-12-05
 SELECT count(*), sum(items), max(ordered) FROM read_files('data/samples/orders.jsonl');
---> ?
+--> 5 | 2423 | 2024-12-05
 SELECT count(*), sum(items), max(ordered) FROM read_files('data/samples/orders.xlsx');
---> ?
+--> 5 | 2423 | 2024-12-05
 SELECT items FROM read_files('data/samples/orders.jsonl', schema => 'items TINYINT');
---> ?
+--> error: 22023 MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION Cannot read data/samples/orders.jsonl, line 4: '2400' in column items is no TINYINT; change the type, or read such values as NULL with mode => 'PERMISSIVE'.
