@@ -48,7 +48,7 @@ type tableSize struct {
 }
 
 func (x Executor) prepare(node plan.Node) prepared {
-	if x.Optimize {
+	if plan.SettleMembership(node); x.Optimize {
 		node = optimize.Node(x.Env, node)
 	}
 	p := prepared{executor: x.settled(), node: node}
@@ -101,7 +101,7 @@ func (q *Query) Collect(maxRows int) ([]vector.Chunk, int64, error) {
 
 // Scalar compiles an expression that has no row.
 func (x Executor) Scalar(e *plan.Expr) (*eval.Scalar, error) {
-	if x.Optimize {
+	if e = e.Settled(); x.Optimize {
 		e = optimize.Expr(x.Env, e)
 	}
 	p := x.settled().newProgram(nil)

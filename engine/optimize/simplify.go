@@ -10,8 +10,6 @@ import (
 
 func isLiteral(e *plan.Expr) bool { return e.Op == plan.OpLiteral }
 
-func isNullLiteral(e *plan.Expr) bool { return isLiteral(e) && e.Value.IsNull(0) }
-
 // simplify works from the leaves up. It does not enter subqueries.
 func (o *optimizer) simplify(e *plan.Expr) *plan.Expr {
 	if e.IsLeaf() {

@@ -76,3 +76,9 @@ LEFT JOIN (SELECT double(id) AS low, if(id = 19, double('NaN'), id + 1D) AS high
 --> 0.0 | 2
 --> -2.5 | 1
 --> NULL | 0
+
+-- As in Spark, IN and NOT IN over a subquery give false where the standard gives NULL.
+SELECT x, x IN (SELECT top FROM buckets), x NOT IN (SELECT top FROM buckets), x NOT IN (SELECT 5) FROM VALUES (19997), (1), (NULL) AS t(x);
+--> 19997 | true | false | true
+--> 1 | false | false | true
+--> NULL | false | false | false
