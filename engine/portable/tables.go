@@ -56,6 +56,8 @@ func (c *Checker) tableRules(statement syntax.Statement, transactional bool) {
 		c.createTable(s)
 	case *syntax.Alter:
 		c.alterTable(s)
+	case *syntax.CopyInto:
+		written = s.Table
 	case *syntax.Insert:
 		written = s.Table
 	case *syntax.Update:

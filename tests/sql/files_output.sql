@@ -118,6 +118,16 @@ SELECT * FROM read_files('all/my notes.xlsx');
 --> 3 | NULL
 --> 4 | =1+1
 
+-- Stored pages may be packed, or hold codes of a dictionary.
+CREATE TABLE coded AS SELECT id, IF(id % 3 = 0, NULL, 'kind ' || id % 2) AS kind, DATE'2024-01-01' + (id % 5)::INT AS day FROM range(9000);
+INSERT OVERWRITE DIRECTORY 'coded/json' USING json TABLE coded;
+INSERT OVERWRITE DIRECTORY 'coded/csv' USING csv TABLE coded;
+INSERT OVERWRITE DIRECTORY 'coded/parquet' USING parquet TABLE coded;
+SELECT count(*) FROM (
+  TABLE coded INTERSECT SELECT id, kind, day::DATE FROM json.`coded/json`
+  INTERSECT SELECT _c0::BIGINT, _c1, _c2::DATE FROM csv.`coded/csv` INTERSECT SELECT * FROM parquet.`coded/parquet`);
+--> 9000
+
 %export marks.csv nullValue=NA header=false
 -- Text that spells the marker of NULL is quoted.
 SELECT * FROM VALUES ('NA'), (NULL), ('')

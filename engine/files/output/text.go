@@ -156,7 +156,9 @@ type lineSink struct {
 
 func (s *lineSink) Add(chunk vector.Chunk) error {
 	s.rows.Reset(chunk.Rows)
-	copy(s.rows.Children, chunk.Columns)
+	for i, column := range s.rows.Children {
+		column.Gather(chunk.Columns[i], vector.First(chunk.Rows))
+	}
 	for row := range chunk.Rows {
 		s.text = append(s.line(s.text, s.rows, row), s.lineEnd...)
 	}

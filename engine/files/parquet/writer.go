@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/klauspost/compress/s2"
 	pq "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 
+	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/files/sparktype"
@@ -39,7 +41,14 @@ func NewWriter(out io.Writer, fields []types.Field, ids ...FieldID) (*Writer, er
 	return NewCompressedWriter(out, "snappy", fields, ids...)
 }
 
-var codecs = map[string]compress.Codec{"none": &pq.Uncompressed, "snappy": &pq.Snappy, "gzip": &pq.Gzip, "zstd": &pq.Zstd}
+var codecs = map[string]compress.Codec{"none": &pq.Uncompressed, "snappy": quickSnappy{&pq.Snappy}, "gzip": &pq.Gzip, "zstd": &pq.Zstd}
+
+// quickSnappy uses the encoder that favours speed. The library's own searches harder for matches.
+type quickSnappy struct{ compress.Codec }
+
+func (quickSnappy) Encode(dst, src []byte) ([]byte, error) {
+	return s2.EncodeSnappy(dst[:cap(dst)], src), nil
+}
 
 // NewCompressedWriter is [NewWriter] with the compression none, snappy, gzip or zstd.
 func NewCompressedWriter(out io.Writer, codec string, fields []types.Field, ids ...FieldID) (*Writer, error) {
@@ -65,26 +74,46 @@ func (w *Writer) Write(chunk vector.Chunk) error {
 
 // WriteRows is [Writer.Write] for some of the rows.
 func (w *Writer) WriteRows(columns []*vector.Vector, rows vector.Selection) error {
-	for done := 0; done < rows.Len; done += vector.BatchRows {
-		part := rows.Part(done, min(rows.Len-done, vector.BatchRows))
-		for i, column := range w.columns {
-			w.flat[i].Gather(columns[i], part)
-			for row := range part.Len {
-				column.add(w.flat[i], row, 0, 0, 0)
-			}
+	for done := 0; done < rows.Len; {
+		part := rows.Part(done, min(rows.Len-done, rowGroupRows-w.rows))
+		if err := w.writeColumns(columns, part); err != nil {
+			return err
 		}
-		for i, column := range w.file.ColumnWriters() {
-			leaf := w.leaves[i]
-			if _, err := column.WriteRowValues(leaf.values); err != nil {
-				return err
-			}
-			leaf.values, leaf.bytes = leaf.values[:0], leaf.bytes[:0]
-		}
-		if w.rows += part.Len; w.rows >= rowGroupRows {
-			w.rows = 0
+		if done, w.rows = done+part.Len, (w.rows+part.Len)%rowGroupRows; w.rows == 0 {
 			if err := w.file.Flush(); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// writeColumns encodes the columns side by side, unless the rows are few.
+func (w *Writer) writeColumns(columns []*vector.Vector, rows vector.Selection) error {
+	write := func(i int) error { return w.writeColumn(i, columns[i], rows) }
+	if rows.Len > vector.BatchRows {
+		return parallel.For(len(w.columns), write)
+	}
+	for i := range w.columns {
+		if err := write(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Writer) writeColumn(i int, src *vector.Vector, rows vector.Selection) error {
+	column, flat := w.columns[i], w.flat[i]
+	for done := 0; done < rows.Len; done += vector.BatchRows {
+		part := rows.Part(done, min(rows.Len-done, vector.BatchRows))
+		flat.Gather(src, part)
+		if !column.addPlain(flat) {
+			for row := range part.Len {
+				column.add(flat, row, 0, 0, 0)
+			}
+		}
+		if err := column.flush(w.file.ColumnWriters()); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -138,6 +167,21 @@ func (s *shredder) add(v *vector.Vector, row, rep, def, depth int) {
 	default:
 		s.values = append(s.values, s.convert(v, row).Level(rep, def, s.column))
 	}
+}
+
+// flush hands over the values of the leaves.
+func (s *shredder) flush(to []*pq.ColumnWriter) error {
+	for _, part := range s.parts {
+		if err := part.flush(to); err != nil {
+			return err
+		}
+	}
+	if s.parts != nil {
+		return nil
+	}
+	_, err := to[s.column].WriteRowValues(s.values)
+	s.values, s.bytes = s.values[:0], s.bytes[:0]
+	return err
 }
 
 func (s *shredder) addAbsent(rep, def int) {
