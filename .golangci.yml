@@ -4,6 +4,11 @@ linters:
   default: none
   enable: [depguard, errcheck, govet, ineffassign, misspell, revive, staticcheck, unused]
   settings:
+    errcheck:
+      # These change their receiver, and return it only so that calls can be chained.
+      exclude-functions: ["(*lakescript/engine/sqlerr.Error).At", "(*lakescript/engine/sqlerr.Error).Hint"]
+    misspell:
+      ignore-rules: [ect] # a time zone
     # Imports run one way: cmd > kernel > session > engine > arrowtable.
     depguard:
       rules:

@@ -29,7 +29,7 @@ func (t *Table) undelete(id RowID) {
 }
 
 func (t *Table) deleteMany(rows []RowID) {
-	next := t.root.clone()
+	next := t.clone()
 	next.rows -= int64(len(rows))
 	for _, id := range rows {
 		g, place := splitRowID(id)

@@ -104,7 +104,7 @@ func (t *Table) RowCount() int64 { return t.rows }
 func (t *Table) Snapshot() *Table {
 	t.freeze()
 	snapshot := &Table{readOnly: true}
-	snapshot.setRoot(t.root.clone())
+	snapshot.setRoot(t.clone())
 	return snapshot
 }
 

@@ -80,7 +80,7 @@ func (t *Table) updateMany(ordinals []int, chunks []UpdateChunk) {
 			touched = append(touched, g)
 		}
 	}
-	next, saved := t.root.clone(), &savedRoot{root: t.root, updated: make([][]uint64, len(t.groups))}
+	next, saved := t.clone(), &savedRoot{root: t.root, updated: make([][]uint64, len(t.groups))}
 	forEach(len(touched), func() func(int) {
 		p := newPatcher(t.schema.Fields, ordinals)
 		return func(i int) {

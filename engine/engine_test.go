@@ -38,7 +38,10 @@ func (s tester) try(ctx context.Context, code string, onEvent func()) (events []
 
 func (s tester) spell(result *Result) string {
 	var rows []string
-	for row := range s.engine.Rows(result) {
+	for row, err := range s.engine.Rows(result) {
+		if err != nil {
+			s.Fatal(err)
+		}
 		rows = append(rows, fmt.Sprint(row))
 	}
 	return fmt.Sprintf("%s of %d", strings.Join(rows, ""), result.Total)
@@ -80,13 +83,13 @@ func TestEvents(t *testing.T) {
 	s.expect("SET day = DATE '2030-01-02'", "Declared the variable day as DATE.")
 	s.expect("BEGIN TRANSACTION; INSERT INTO t VALUES (1)",
 		"main.default.t: 1 row inserted", "A transaction is open. End it with COMMIT or ROLLBACK.")
-	s.failed(s.engine.Close(), "25001", "main.default.t")
+	_ = s.failed(s.engine.Close(), "25001", "main.default.t")
 }
 
 func TestEvaluateLeavesTheTransactionAlone(t *testing.T) {
 	s := newTester(t, "CREATE TABLE t (n INT); DECLARE k = 2; BEGIN TRANSACTION; INSERT INTO t VALUES (21)")
 	_, err := s.engine.Evaluate(t.Context(), &sqlerr.Source{Text: "k / 0"})
-	s.failed(err, "22012")
+	_ = s.failed(err, "22012")
 	result, err := s.engine.Evaluate(t.Context(), &sqlerr.Source{Text: "k * (SELECT n FROM t)"})
 	if err != nil || s.spell(result) != "[42] of 1" || !s.engine.InTransaction() {
 		t.Errorf("got %v, %v", result, err)
@@ -163,7 +166,7 @@ func TestSessionSurvivesTheMemoryLimit(t *testing.T) {
 		CREATE PROCEDURE fill(n INT) AS BEGIN ATOMIC DELETE FROM t; INSERT INTO t SELECT repeat('x', 500) || id FROM range(n); END`)
 	defer s.run("RESET")
 	_, err := s.try(t.Context(), "CALL fill(2000000)", func() {})
-	s.failed(err, "53200", "main.default.t")
+	_ = s.failed(err, "53200", "main.default.t")
 	s.expect("SELECT s FROM t; CALL fill(3); SELECT count(*) FROM t", "[kept] of 1", "[3] of 1")
 }
 

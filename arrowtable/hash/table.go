@@ -385,9 +385,8 @@ func (t *Table) insertHashed(s *Scratch, ids []int32) {
 		key := s.words[i*width:][:width]
 		slot := t.probe(hash, key)
 		if *slot == 0 {
-			stored := t.words[t.count*width:][:width]
-			for w, word := range key {
-				stored[w] = word
+			if t.words[t.count*width] = key[0]; width > 1 { // a call of copy costs more than one word
+				copy(t.words[t.count*width:], key)
 			}
 			t.count++
 			*slot = hash&tagBits | uint64(t.count)

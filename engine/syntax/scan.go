@@ -32,7 +32,10 @@ type Token struct {
 func Scan(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		s := scanner{text: text}
-		for token := s.next(); token.Kind != endToken && yield(token); token = s.next() {
+		for token := s.next(); token.Kind != endToken; token = s.next() {
+			if !yield(token) {
+				return
+			}
 		}
 	}
 }

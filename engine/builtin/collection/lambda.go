@@ -15,7 +15,7 @@ var lambdaFunctions = []*fn.Function{
 		Doc:          "Replaces each element by what x or (x, index) gives. The index counts from 0.",
 		Examples:     []fn.Example{{SQL: "transform(array(5, 6), x -> x * 2), transform(array(5, 6), (x, i) -> x * i)", Want: "[10, 12] | [0, 6]"}},
 		LambdaParams: elementAndIndex,
-		Resolve: ofArray(func(site *fn.Site, array types.Type) (fn.Overload, error) {
+		Resolve: ofArray(func(site *fn.Site, _ types.Type) (fn.Overload, error) {
 			return overElements(site, site.Args[1].Type, types.Array(site.Args[1].Type), replacing(0)), nil
 		}),
 	},

@@ -35,7 +35,7 @@ func resolveSequence(site *fn.Site) (fn.Overload, error) {
 	}
 	element, ok := fn.CommonType(bounds...)
 	byInterval := len(bounds) < len(args)
-	if !ok || !(element.IsInteger() && !byInterval || element.IsDatetime() && len(bounds) == 2) {
+	if countable := element.IsInteger() && !byInterval || element.IsDatetime() && len(bounds) == 2; !ok || !countable {
 		names := make([]string, len(args))
 		for i, t := range args {
 			names[i] = t.SQL()

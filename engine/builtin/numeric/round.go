@@ -161,7 +161,7 @@ func (r rounder) decimals(t types.Type) fn.Overload {
 	}
 	o := cast.MapExact(t, result, func(x decimal.Int) (decimal.Int, error) {
 		rounded, ok := r.exact(x, int(t.Scale))
-		if r.scale < 0 && !(ok && cast.Holds(result, rounded)) {
+		if r.scale < 0 && (!ok || !cast.Holds(result, rounded)) {
 			return x, sqlerr.RoundedOutOfRange.New(decimal.Format(x, int(t.Scale)), result.Precision, result.Scale)
 		}
 		return rounded, nil
