@@ -82,8 +82,13 @@ func (f *changeFeed) stepBack() {
 		f.collect("insert", f.state.liveFrom(0))
 		return
 	}
-	log, commits := &f.table.log, &f.table.history.commits
-	start, end := commits.at(int(f.version)-1).end.records, commits.at(int(f.version)).end.records
+	commits := &f.table.history.commits
+	f.undo(commits.at(int(f.version)-1).end.records, commits.at(int(f.version)).end.records)
+}
+
+// undo collects the changes of some records of the log, and rewinds the state to before them.
+func (f *changeFeed) undo(start, end int) {
+	log := &f.table.log
 	for end > start && log.records.at(end-1).kind == compacted {
 		f.state.rewind(log, end-1, end)
 		end--

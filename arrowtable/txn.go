@@ -73,14 +73,10 @@ func (x *Txn) Commit(clock func() int64) {
 // Rollback undoes every write, and returns the tables that were written in a slice that is good until
 // the next rollback. Its cost depends on the writes and not on the size of the tables.
 func (x *Txn) Rollback() []*Table {
-	vector.Exempt(func() {
-		for _, t := range x.tables {
-			committed := t.history.committed()
-			t.rewind(&t.log, committed.records, t.log.records.end)
-			t.log.truncate(committed)
-			t.pending.txn = nil
-		}
-	})
+	x.RollbackTo(Savepoint{})
+	for _, t := range x.tables {
+		t.pending.txn = nil
+	}
 	clear(x.undone)
 	x.tables, x.undone = x.undone[:0], x.tables
 	return x.undone

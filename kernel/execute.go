@@ -21,12 +21,12 @@ func (k *kernel) execute(ctx context.Context, r *request, content executeRequest
 		k.count++
 		cell.Name = "Cell [" + strconv.Itoa(k.count) + "]"
 	}
-	out := &output{kernel: k, parent: r, silent: content.Silent}
+	out := &output{kernel: k, parent: r, silent: content.Silent, progress: progressDisplay{attended: content.AllowStdin}}
 	out.publish("execute_input", executeInput{content.Code, k.count})
 	if !content.Silent {
 		defer k.session.Watch(ctx, k.debug.debugger)()
 	}
-	failure := k.session.Run(ctx, cell, out.show)
+	failure := k.session.RunWithProgress(ctx, cell, out.show, out.showProgress)
 	out.flushNotes()
 	if counted {
 		k.history.add(historyEntry{k.count, content.Code, out.lastText})

@@ -14,10 +14,12 @@ const noteDelay = 100 * time.Millisecond
 
 // output publishes the events of one cell, in order.
 type output struct {
-	kernel   *kernel
-	parent   *request
-	silent   bool
-	lastText string // of the last table, for the history
+	kernel     *kernel
+	parent     *request
+	silent     bool
+	lastText   string // of the last table, for the history
+	hasOutputs bool
+	progress   progressDisplay
 
 	mu    sync.Mutex
 	notes []byte
@@ -30,6 +32,7 @@ func (o *output) publish(kind string, content any) {
 }
 
 func (o *output) show(event session.Event) error {
+	o.hasOutputs = true
 	if event.Note != "" {
 		o.addNote(event.Note)
 		return nil

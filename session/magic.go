@@ -15,15 +15,39 @@ type magic struct {
 	run   func(*invocation) error
 	// holdsSQL says that all after the name is SQL, which can be parsed without running the cell.
 	holdsSQL bool
+	// usage and doc are for %help, which lists the first line of doc. It leaves out a magic that has none.
+	usage, doc string
 }
 
 // magics is the one table of magics. It is a function because %run leads back to it.
 func magics() []magic {
 	return []magic{
 		{names: []string{"", "%sql", "%%sql"}, run: runSQL, holdsSQL: true},
-		{names: []string{"%%chart"}, run: runChart},
-		{names: []string{"%export", "%%export"}, run: runExport},
-		{names: []string{"%run"}, run: runNotebook},
+		{
+			names: []string{"%%chart"}, run: runChart, usage: `%%chart [bar|line|scatter|histogram] [x=COLUMN] [y=COLUMN,...] [color=COLUMN] [bins=N] [title="TEXT"]`,
+			doc: "Draws the last query of the cell.\nWhat you leave out follows from the columns: text and numbers give bars, dates a line, two numbers a scatter, one a histogram.",
+		},
+		{
+			names: []string{"%%dryrun"}, run: runDry, usage: "%%dryrun",
+			doc: "Runs the cell, shows the rows and variables that it changed, and undoes it all.\nIt refuses what it could not undo, such as creating a permanent table or writing a file.",
+		},
+		{
+			names: []string{"%%time", "%time"}, run: runTimed, usage: "%%time",
+			doc: "Runs the cell, and shows how often each line ran and how long it took.\nMeasuring adds to the time of every statement, which matters only in tight loops.",
+		},
+		{
+			names: []string{"%summarize", "%%summarize"}, run: summarize, usage: "%summarize TABLE | QUERY",
+			doc: "Shows each column's NULLs, distinct values, range, mean, standard deviation and median.",
+		},
+		{names: []string{"%tables"}, run: alone(listTables), usage: "%tables", doc: "Lists the tables and views of all schemas, with their sizes and versions."},
+		{names: []string{"%vars"}, run: alone(listVariables), usage: "%vars", doc: "Lists the session's variables."},
+		{
+			names: []string{"%reset"}, run: alone(reset), usage: "%reset",
+			doc: "Forgets the session's tables, views, routines, variables and settings.\nAn open transaction is rolled back. Stored tables and files stay as they are.",
+		},
+		{names: []string{"%export", "%%export"}, run: runExport, usage: "%export FILE [OPTION=VALUE ...]", doc: "Writes all rows of a query to one file, in the format of its extension."},
+		{names: []string{"%run"}, run: runNotebook, usage: `%run PATH [$NAME="VALUE" ...]`, doc: "Runs another notebook or SQL file in this session."},
+		{names: []string{"%help"}, run: showHelp, usage: "%help [MAGIC]", doc: "Lists the magics, or explains one."},
 		{names: []string{papermillHeader}, run: injectParameters},
 		{names: []string{"%md", "%md-sandbox", "%skip"}, run: func(*invocation) error { return nil }},
 		{names: []string{"%python", "%py", "%scala", "%r", "%sh", "%fs", "%pip", "%conda", "%environment"}, run: runOtherLanguage},
@@ -58,7 +82,7 @@ func findMagic(cell notebook.Cell) (magic, *invocation, error) {
 			return m, in, nil
 		}
 	}
-	return magic{}, in, sqlerr.Unsupported.New(in.name + " cells").At(in.at)
+	return magic{}, in, suggestMagic(sqlerr.Unsupported.New(in.name+" cells").At(in.at), in.name)
 }
 
 // sourceFrom returns the cell with all before an offset blanked, so that offsets stay true.
@@ -84,4 +108,11 @@ func (in *invocation) body() *sqlerr.Source { return in.sourceFrom(in.at.End) }
 func (in *invocation) arguments() sqlerr.Span {
 	rest, _, _ := strings.Cut(in.at.Source.Text[in.at.End:], "\n")
 	return sqlerr.Span{Source: in.at.Source, Start: in.at.End, End: in.at.End + int32(len(rest))}
+}
+
+// runRest runs all that follows the name of the magic as a cell, which may start with another magic.
+func (in *invocation) runRest(emit func(Event) error) error {
+	rest := in.cell
+	rest.Text, rest.Language = in.body().Text, ""
+	return in.session.run(in.ctx, rest, emit)
 }

@@ -120,6 +120,7 @@ func (s *counterStream) next() (int, error) {
 			return finished, nil
 		}
 		s.at, s.end = s.part*c.partRows, min((s.part+1)*c.partRows, c.rows)
+		c.program.Env.Read.Rows.Add(int64(s.end - s.at))
 	}
 	n := min(c.program.BatchRows, s.end-s.at)
 	s.values.Reset(n)
@@ -204,6 +205,7 @@ func (s *readStream) next() (int, error) {
 			s.part = finished
 		} else {
 			setAll(s.slots, chunk.Columns)
+			s.read.program.Env.Read.Rows.Add(int64(chunk.Rows))
 		}
 	}
 	return s.part, s.read.program.Env.Check()

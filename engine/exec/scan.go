@@ -228,6 +228,7 @@ func (s *scanStream) enter(part scanPart) {
 		s.terms[i].pending = !term.settled
 	}
 	if s.rest = part.rows; !s.scan.indexed {
+		s.scan.program.Env.Read.Rows.Add(int64(part.rows.Len))
 		s.rest = s.testPages(group, part.rows.Start, part.rows.Len)
 	}
 }

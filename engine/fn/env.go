@@ -3,8 +3,6 @@ package fn
 import (
 	"sync/atomic"
 	"time"
-
-	"lakescript/engine/sqlerr"
 )
 
 // Env is what running code may know of its session. Plans are bound again when its exported fields
@@ -15,8 +13,10 @@ type Env struct {
 	Clock           func() time.Time
 	Mounts          map[string]string // local folders, by the prefix of the paths that they stand for
 
-	now         atomic.Int64
-	interrupted atomic.Bool
+	now    atomic.Int64
+	alerts atomic.Uint32
+	visit  atomic.Pointer[func()]
+	Read   Meter
 }
 
 // NewEnv returns the environment of a new session.
@@ -38,15 +38,21 @@ func (e *Env) ReleaseClock() {
 }
 
 // SetInterrupted asks running code to stop, or withdraws the request. Any goroutine may call it.
-func (e *Env) SetInterrupted(interrupted bool) { e.interrupted.Store(interrupted) }
+func (e *Env) SetInterrupted(interrupted bool) {
+	if interrupted {
+		e.alerts.Or(interruptAlert)
+	} else {
+		e.alerts.And(^interruptAlert)
+	}
+}
 
 // Interrupted reports whether running code should stop. It is one atomic load.
-func (e *Env) Interrupted() bool { return e.interrupted.Load() }
+func (e *Env) Interrupted() bool { return e.alerts.Load()&interruptAlert != 0 }
 
 // Check returns the error of an interrupt, if there was one. Long loops call it every few milliseconds.
 func (e *Env) Check() error {
-	if e.Interrupted() {
-		return sqlerr.Interrupted.New()
+	if e.Alerted() {
+		return e.answerAlerts()
 	}
 	return nil
 }

@@ -26,8 +26,10 @@ type backend interface {
 
 	begin()
 	commit() error
-	// rollback returns the names of the tables whose changes it undid.
+	// rollback describes each table whose changes it undid.
 	rollback() []string
+	// takeCommitted describes each table that commits have changed since it was last called.
+	takeCommitted() []string
 
 	procedure(parts []string) (*catalog.Routine, error)
 	// use sets the current catalog and schema, and returns those before.

@@ -1,10 +1,7 @@
 package script
 
 import (
-	"fmt"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -153,11 +150,7 @@ func (w *write) report(counts exec.Counts) Event {
 	}
 	var said []string
 	say := func(verb string, rows int64) {
-		noun := "rows"
-		if rows == 1 {
-			noun = "row"
-		}
-		said = append(said, fmt.Sprint(humanize.Comma(rows), " ", noun, " ", verb))
+		said = append(said, countRows(rows)+" "+verb)
 	}
 	column("affected", w.affected(counts))
 	switch w.parsed.(type) {

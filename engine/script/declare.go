@@ -172,17 +172,21 @@ func (c *compiler) dropVariable(s *syntax.Drop) statement {
 func (c *compiler) showVariables(s *syntax.Show) statement {
 	it := c.it
 	return action(func() error {
-		rows := catalog.NewRows("name STRING, type STRING, value STRING")
-		for _, name := range command.MatchingKeys(s.Pattern, it.variables) {
-			v := it.variables[name]
-			rows.Text(v.name, v.declared.String())
-			if v.value.IsNull(0) {
-				rows.Null(1)
-			} else {
-				rows.Text(string(cast.NewFormatter(it.env, v.value.Type)(nil, v.value, 0)))
-			}
-		}
-		it.output = Event{Result: chunkResult(rows.Fields, rows.Chunk())}
+		it.output = Event{Result: it.variablesLike(s.Pattern)}
 		return nil
 	})
+}
+
+func (it *Interpreter) variablesLike(pattern *string) *Result {
+	rows := catalog.NewRows("name STRING, type STRING, value STRING")
+	for _, name := range command.MatchingKeys(pattern, it.variables) {
+		v := it.variables[name]
+		rows.Text(v.name, v.declared.String())
+		if v.value.IsNull(0) {
+			rows.Null(1)
+		} else {
+			rows.Text(string(cast.NewFormatter(it.env, v.value.Type)(nil, v.value, 0)))
+		}
+	}
+	return chunkResult(rows.Fields, rows.Chunk())
 }

@@ -152,6 +152,9 @@ func (c *compiler) loop(s *syntax.Loop) statement {
 }
 
 func (l *loop) run() error {
+	if l.it.enterLoop(l.first, 0) {
+		defer l.it.leaveLoop()
+	}
 	err := l.it.execute(l.first)
 	for asJump(err) == &l.exit.iterate {
 		err = l.it.execute(l.again)
@@ -188,9 +191,12 @@ func (c *compiler) forLoop(s *syntax.For) statement {
 }
 
 func (f *forLoop) run() error {
-	chunks, _, err := f.query.collect(everyRow)
+	chunks, rows, err := f.query.collect(everyRow)
 	if err != nil {
 		return err
+	}
+	if it := f.query.it; it.enterLoop(f.body, int(rows)) {
+		defer it.leaveLoop()
 	}
 	for _, chunk := range chunks {
 		for row := range chunk.Rows {

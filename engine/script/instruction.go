@@ -17,6 +17,7 @@ type instruction struct {
 	site
 	compute fn.Step
 	effect  effect
+	runs    uint64
 
 	// A nil link ends the block or loop that the instruction belongs to.
 	next      *instruction
@@ -48,7 +49,8 @@ const (
 func (it *Interpreter) execute(n *instruction) error {
 	for n != nil {
 		it.started++
-		if n.ready != it.epoch || it.env.Interrupted() {
+		n.runs++
+		if n.ready != it.epoch || it.env.Alerted() {
 			if err := n.start(); err != nil {
 				if n, err = it.handle(n, err); err != nil {
 					return err
@@ -87,9 +89,9 @@ func (it *Interpreter) execute(n *instruction) error {
 }
 
 // start does all of a plain statement, or readies the value of another. It is the one per-statement
-// hook: while the interrupt flag is set or there is an [Observer], every instruction passes through it.
+// hook: while there is an interrupt, a request for progress or an [Observer], every instruction passes through it.
 func (n *instruction) start() error {
-	if n.it.observed != nil {
+	if n.it.current = n; n.it.observed != nil {
 		n.it.observed.before(n)
 	}
 	if err := n.it.env.Check(); err != nil {

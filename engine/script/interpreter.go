@@ -51,6 +51,8 @@ type Interpreter struct {
 // activation is the state that lasts only while a top-level statement runs.
 type activation struct {
 	output    Event
+	current   *instruction // the last to pass through the hook
+	lap       lap
 	depth     int           // of calls
 	inAtomic  bool          // an atomic block is running
 	handling  *sqlerr.Error // what the innermost running handler caught
@@ -120,9 +122,9 @@ func (it *Interpreter) runTopLevel(statement syntax.Statement, emit func(Event) 
 		it.parameters.note(statement)
 	}
 	if it.output != (Event{}) {
-		return cmp.Or(emit(it.output), err)
+		err = cmp.Or(emit(it.output), err)
 	}
-	return err
+	return cmp.Or(it.reportCommits(statement, emit), err)
 }
 
 // Evaluate computes an expression over the session's variables and tables. A failure leaves the transaction alone.
@@ -138,6 +140,7 @@ func (it *Interpreter) Evaluate(source *sqlerr.Source) (*Result, error) {
 // Recover puts the session in order after a panic, which err describes.
 func (it *Interpreter) Recover(err *sqlerr.Error) {
 	it.abandonTransaction(err)
+	it.backend.takeCommitted()
 	clear(it.procedures) // their instances are still counted as running
 	it.invalidate()
 }

@@ -1,8 +1,6 @@
 package script
 
 import (
-	"slices"
-
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -26,16 +24,18 @@ type local struct {
 	clock    func() int64
 
 	txn         arrowtable.Txn
-	explicit    bool     // txn lasts until the interpreter ends it
-	written     []string // the names of the tables that an explicit txn has written
-	versionThen uint64   // the catalog's version when txn was last clean
+	explicit    bool // txn lasts until the interpreter ends it
+	ledger      ledger
+	rehearsal   *rehearsal // nil outside a dry run
+	versionThen uint64     // the catalog's version when txn was last clean
 }
 
 func newLocal(env *fn.Env) *local {
 	return &local{
 		catalog: catalog.New(env), executor: exec.Executor{Env: env},
-		clock: func() int64 { return env.Clock().UnixMicro() },
-		txn:   arrowtable.Txn{Budget: &arrowtable.HistoryBudget{}},
+		clock:  func() int64 { return env.Clock().UnixMicro() },
+		txn:    arrowtable.Txn{Budget: &arrowtable.HistoryBudget{}},
+		ledger: ledger{accounts: map[string]*account{}},
 	}
 }
 
@@ -98,8 +98,8 @@ func (l *local) query(b *binding, parsed *syntax.Query) (queryPlan, []types.Fiel
 
 type localWrite struct {
 	*command.Write
-	local *local
-	name  string
+	local   *local
+	account *account
 }
 
 func (l *local) write(b *binding, statement syntax.Statement) (writePlan, error) {
@@ -109,10 +109,10 @@ func (l *local) write(b *binding, statement syntax.Statement) (writePlan, error)
 	if err != nil {
 		return nil, err
 	}
-	return &localWrite{prepared, l, prepared.Target().String()}, nil
+	return &localWrite{prepared, l, l.ledger.account(prepared.Target().String())}, nil
 }
 
-func (w *localWrite) target() string { return w.name }
+func (w *localWrite) target() string { return w.account.table }
 
 func (w *localWrite) run() (exec.Counts, error) {
 	l := w.local
@@ -120,17 +120,24 @@ func (w *localWrite) run() (exec.Counts, error) {
 		return exec.Counts{}, sqlerr.Unsupported.New("writing to a table over files in a transaction")
 	}
 	counts, err := w.Run(&l.txn)
+	if err == nil {
+		l.ledger.write(w.account, counts)
+	}
 	if !l.explicit {
 		l.end(err == nil)
-	} else if len(l.txn.Written()) > len(l.written) {
-		l.written = append(l.written, w.name)
 	}
 	return counts, err
 }
 
 func (l *local) command(b *binding, statement syntax.Statement) (Event, error) {
+	if l.rehearsal != nil {
+		if err := l.rehearsal.admit(statement, l.catalog.Temporary); err != nil {
+			return Event{}, err
+		}
+	}
 	result, err := l.runner(b).Run(statement)
 	if !l.explicit {
+		l.countCommand()
 		l.end(err == nil)
 	}
 	event := Event{Note: result.Notice}
@@ -148,18 +155,21 @@ func (l *local) commit() error {
 }
 
 func (l *local) rollback() []string {
-	tables := slices.Clone(l.written)
+	tables := l.ledger.uncommitted()
 	l.end(false)
 	return tables
 }
 
 func (l *local) end(keep bool) {
-	if keep {
+	l.ledger.endTransaction(keep && l.rehearsal == nil)
+	if l.rehearsal != nil {
+		l.rehearse(keep)
+	} else if keep {
 		l.txn.Commit(l.clock)
 	} else if len(l.txn.Rollback()) > 0 && l.catalog.Version() != l.versionThen {
 		l.catalog.Changed() // a schema that had evolved has changed back
 	}
-	l.explicit, l.written, l.versionThen = false, l.written[:0], l.catalog.Version()
+	l.explicit, l.versionThen = false, l.catalog.Version()
 }
 
 func (l *local) procedure(parts []string) (*catalog.Routine, error) {

@@ -86,6 +86,9 @@ func (s *Stack) Routine(level int) string {
 	return dynamicName
 }
 
+// IsDynamic reports whether a level is that of an EXECUTE IMMEDIATE.
+func (s *Stack) IsDynamic(level int) bool { return s.At(level).Source.Name == dynamicName }
+
 // scope leaves out what the statement itself is about to declare.
 func (s *Stack) scope(level int) *scope {
 	if declaration, ok := s.running[level].plain.(*localDeclaration); ok {

@@ -43,7 +43,7 @@ func (it *Interpreter) commit() error {
 	return it.backend.commit()
 }
 
-// rollBack undoes the transaction's writes and returns the names of their tables.
+// rollBack undoes the transaction's writes and describes them, table by table.
 func (it *Interpreter) rollBack(next transactionState) []string {
 	it.transaction = next
 	tables := it.backend.rollback()

@@ -137,6 +137,12 @@ func (s *Settings) ResetAll() {
 	s.reapply()
 }
 
+// Checkpoint returns what puts every setting back as it is now.
+func (s *Settings) Checkpoint() (restore func()) {
+	values, changed := s.Values, maps.Clone(s.changed)
+	return func() { s.Values, s.changed = values, changed }
+}
+
 func (s *Settings) reapply() {
 	for _, setting := range slices.Concat(Own, Spark) {
 		entry, _ := s.Get(setting.Key)

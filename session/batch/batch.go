@@ -22,6 +22,9 @@ type Printer struct {
 	out    *bufio.Writer
 	log    io.Writer
 	colors session.Palette
+
+	// Terminal says that the log is one, so that progress can be shown in place.
+	Terminal bool
 }
 
 // format writes to a buffer, which keeps the first write error for the next flush.
@@ -37,7 +40,7 @@ func NewPrinter(name string, out, log io.Writer, colors session.Palette) (*Print
 	if !ok {
 		return nil, fmt.Errorf("the format must be table, csv or json, not %q", name)
 	}
-	return &Printer{chosen, bufio.NewWriterSize(out, 64<<10), log, colors}, nil
+	return &Printer{format: chosen, out: bufio.NewWriterSize(out, 64<<10), log: log, colors: colors}, nil
 }
 
 // NeedsAllRows reports whether the format prints every row of a result.
@@ -48,7 +51,7 @@ func (p *Printer) NeedsAllRows() bool { return p.format != tableFormat{} }
 func Run(ctx context.Context, s *session.Session, cells []notebook.Cell, p *Printer, keepGoing bool) (ok bool, err error) {
 	ok = true
 	for _, cell := range cells {
-		failure := s.Run(ctx, cell, p.event)
+		failure := p.run(ctx, s, cell)
 		if err := errors.Join(p.format.endCell(p.out, failure), p.out.Flush()); err != nil {
 			return false, err
 		}
@@ -67,6 +70,16 @@ func Run(ctx context.Context, s *session.Session, cells []notebook.Cell, p *Prin
 		return false, p.traceback(failure)
 	}
 	return ok, nil
+}
+
+func (p *Printer) run(ctx context.Context, s *session.Session, cell notebook.Cell) *session.Failure {
+	if !p.Terminal {
+		return s.Run(ctx, cell, p.event)
+	}
+	return s.RunWithProgress(ctx, cell, p.event, func(line string) {
+		// Wrapping is off meanwhile, since only the cursor's own row can be erased. Progress is not worth an error.
+		_, _ = fmt.Fprint(p.log, "\r\x1b[K\x1b[?7l", line, "\x1b[?7h")
+	})
 }
 
 func (p *Printer) event(event session.Event) error {

@@ -66,7 +66,8 @@ func (o *Options) Encoding() encoding.Encoding {
 type Text struct {
 	File
 	Len     int64
-	decoded []byte // nil if the file is read as it is
+	decoded []byte    // nil if the file is read as it is
+	meter   *fn.Meter // set if it is
 }
 
 // TextOf returns text that stands for a file.
@@ -95,7 +96,7 @@ func OpenText(env *fn.Env, file File, charset encoding.Encoding) (*Text, error) 
 		defer func() { _ = plain.Close() }()
 		stream = plain
 	} else if _, err := handle.ReadAt(first[:], 0); err == nil && first[0] < utf8.RuneSelf && charset == nil {
-		return &Text{File: file, Len: file.Size}, nil
+		return &Text{File: file, Len: file.Size, meter: &env.Read}, nil
 	}
 	if charset == nil {
 		charset = encoding.Nop // so that a bad byte is reported later, not replaced
@@ -112,6 +113,7 @@ func readAll(env *fn.Env, r io.Reader, expected int64) ([]byte, error) {
 			contents = vector.Grown(contents, len(contents)+1)[:len(contents)]
 		}
 		n, err := r.Read(contents[len(contents):cap(contents)])
+		env.Read.Bytes.Add(int64(n))
 		if contents = contents[:len(contents)+n]; errors.Is(err, io.EOF) {
 			return contents, nil
 		}
@@ -140,6 +142,7 @@ func (t *Text) Read(buffer *[]byte, offset int64, n int) ([]byte, error) {
 		return nil, t.Failed(err)
 	}
 	_, err = handle.ReadAt(data, offset)
+	t.meter.Bytes.Add(int64(n))
 	return data, t.Failed(errors.Join(err, handle.Close()))
 }
 

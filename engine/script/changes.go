@@ -1,0 +1,129 @@
+package script
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"lakescript/engine/exec"
+	"lakescript/engine/syntax"
+)
+
+// ledger counts the rows written to each table: by the transaction, and by those that have committed
+// since the top-level statement began. A write holds its account, so counting needs no look-up.
+type ledger struct {
+	accounts           map[string]*account
+	pending, committed []*account
+}
+
+type account struct {
+	table              string
+	pending, committed entry
+}
+
+type entry struct {
+	exec.Counts
+	listed bool
+}
+
+func (l *ledger) account(table string) *account {
+	if l.accounts[table] == nil {
+		l.accounts[table] = &account{table: table}
+	}
+	return l.accounts[table]
+}
+
+// add lists the entry's account if the entry is new.
+func (e *entry) add(counts exec.Counts, owner *account, list *[]*account) {
+	if !e.listed {
+		e.listed, *list = true, append(*list, owner)
+	}
+	e.Inserted += counts.Inserted
+	e.Updated += counts.Updated
+	e.Deleted += counts.Deleted
+}
+
+func (l *ledger) write(a *account, counts exec.Counts) { a.pending.add(counts, a, &l.pending) }
+
+func (l *ledger) endTransaction(keep bool) {
+	for _, a := range l.pending {
+		if keep {
+			a.committed.add(a.pending.Counts, a, &l.committed)
+		}
+		a.pending = entry{}
+	}
+	l.pending = l.pending[:0]
+}
+
+// uncommitted describes each table that the transaction has written.
+func (l *ledger) uncommitted() (tables []string) {
+	for _, a := range l.pending {
+		tables = append(tables, describeChange(a.table, a.pending.Counts))
+	}
+	return tables
+}
+
+// takeCommitted describes each table with commits, and starts again from none.
+func (l *ledger) takeCommitted() (tables []string) {
+	for _, a := range l.committed {
+		tables, a.committed = append(tables, describeChange(a.table, a.committed.Counts)), entry{}
+	}
+	l.committed = l.committed[:0]
+	return tables
+}
+
+// describeChange gives text such as "main.default.t (2 rows inserted, 1 deleted)".
+func describeChange(table string, counts exec.Counts) string {
+	var parts []string
+	for i, rows := range []int64{counts.Inserted, counts.Updated, counts.Deleted} {
+		switch verb := []string{" inserted", " updated", " deleted"}[i]; {
+		case rows == 0:
+		case parts == nil:
+			parts = append(parts, countRows(rows)+verb)
+		default:
+			parts = append(parts, humanize.Comma(rows)+verb)
+		}
+	}
+	if parts == nil {
+		return table + " (no rows changed)"
+	}
+	return table + " (" + strings.Join(parts, ", ") + ")"
+}
+
+func countRows(rows int64) string {
+	if rows == 1 {
+		return "1 row"
+	}
+	return humanize.Comma(rows) + " rows"
+}
+
+// reportCommits says what a top-level statement has committed, unless it is one that speaks for itself.
+func (it *Interpreter) reportCommits(statement syntax.Statement, emit func(Event) error) error {
+	const shown = 20
+	tables := it.backend.takeCommitted()
+	if len(tables) == 0 || it.output.Note != "" {
+		return nil
+	}
+	if len(tables) > shown {
+		tables = append(tables[:shown], fmt.Sprintf("and %d more", len(tables)-shown))
+	}
+	switch statement.(type) {
+	case *syntax.Block, *syntax.If, *syntax.CaseStatement, *syntax.Loop, *syntax.For, *syntax.CallProcedure, *syntax.Transaction, *syntax.ExecuteImmediate:
+		return emit(Event{Note: "Committed: " + strings.Join(tables, ", ")})
+	}
+	return nil
+}
+
+func (l *local) takeCommitted() []string { return l.ledger.takeCommitted() }
+
+// countCommand enters the rows that a command has written, as CREATE TABLE AS does.
+func (l *local) countCommand() {
+	for _, table := range l.txn.Written() {
+		if counts := l.txn.Recorded(table); counts != (exec.Counts{}) {
+			if holder := l.catalog.Holder(table); holder != nil {
+				l.ledger.write(l.ledger.account(holder.Name.String()), counts)
+			}
+		}
+	}
+}
