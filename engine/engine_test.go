@@ -69,7 +69,8 @@ func (s tester) failed(err error, state string, rolledBack ...string) *sqlerr.Er
 		s.Fatalf("no error, want %s", state)
 	}
 	failure := sqlerr.From(err)
-	if failure.Class.State != state || !slices.Equal(failure.RolledBack, rolledBack) {
+	sameTable := func(change sqlerr.Change, table string) bool { return change.Table == table }
+	if failure.Class.State != state || !slices.EqualFunc(failure.RolledBack, rolledBack, sameTable) {
 		s.Fatalf("got %v, which rolled back %q; want %s and %q", err, failure.RolledBack, state, rolledBack)
 	}
 	return failure
@@ -79,7 +80,7 @@ func TestEvents(t *testing.T) {
 	s := newTester(t, "CREATE TABLE t (n INT); SET lakescript.rows = 2")
 	s.expect("INSERT INTO t SELECT id FROM range(1200); SELECT n FROM t ORDER BY n; DELETE FROM t WHERE n = 0",
 		"main.default.t: 1,200 rows inserted", "[0][1] of 1200", "main.default.t: 1 row deleted")
-	s.expect("BEGIN SELECT 1; SELECT X'0aff', NULL; DELETE FROM t; END", "[0AFF NULL] of 1")
+	s.expect("BEGIN SELECT 1; SELECT X'0aff', NULL; DELETE FROM t; END", "[0AFF NULL] of 1", "Committed: main.default.t (1,199 rows deleted)")
 	s.expect("SET day = DATE '2030-01-02'", "Declared the variable day as DATE.")
 	s.expect("BEGIN TRANSACTION; INSERT INTO t VALUES (1)",
 		"main.default.t: 1 row inserted", "A transaction is open. End it with COMMIT or ROLLBACK.")
@@ -167,7 +168,7 @@ func TestSessionSurvivesTheMemoryLimit(t *testing.T) {
 	defer s.run("RESET")
 	_, err := s.try(t.Context(), "CALL fill(2000000)", func() {})
 	_ = s.failed(err, "53200", "main.default.t")
-	s.expect("SELECT s FROM t; CALL fill(3); SELECT count(*) FROM t", "[kept] of 1", "[3] of 1")
+	s.expect("SELECT s FROM t; CALL fill(3); SELECT count(*) FROM t", "[kept] of 1", "Committed: main.default.t (3 rows inserted, 1 deleted)", "[3] of 1")
 }
 
 func TestLoopsDoNotAllocate(t *testing.T) {

@@ -61,7 +61,7 @@ func (f *Failure) Traceback(colors Palette) []string {
 		lines = append(lines, paint(colors.advice, "Hint:")+" "+render.Printable(hint))
 	}
 	if tables := f.cause.RolledBack; len(tables) > 0 {
-		lines = append(lines, paint(colors.advice, "Rolled back:")+" "+render.Printable(strings.Join(tables, ", ")))
+		lines = append(lines, paint(colors.advice, "Rolled back:")+" "+render.Printable(tables.String()))
 	}
 	return lines
 }

@@ -17,7 +17,7 @@ func TestTraceback(t *testing.T) {
 	caller := &sqlerr.Source{Name: "Cell [2]", Text: "CALL total(\n)"}
 	err := sqlerr.UserRaised.New("no \x1b[2Jway").At(spanOf(body, "1 / 0")).Hint("Try again.")
 	err.Calls = []sqlerr.Call{{Routine: "total", Site: spanOf(caller, caller.Text)}}
-	err.RolledBack = []string{"a", "b"}
+	err.RolledBack = sqlerr.Changes{{Table: "a", Updated: 1200, Deleted: 1}, {Table: "b"}}
 	want := `[USER_RAISED_EXCEPTION] no \x1b[2Jway SQLSTATE: P0001
 at lib.sql, line 10, column 11
   10 |     SET 합계 = 1 / 0;
@@ -26,7 +26,7 @@ in total, called at Cell [2], line 1, column 1
   1 | CALL total(
     | ^^^^^^^^^^^
 Hint: Try again.
-Rolled back: a, b`
+Rolled back: a (1,200 rows updated, 1 deleted), b (no rows changed)`
 	if got := strings.Join(newFailure(err).Traceback(Palette{}), "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

@@ -56,7 +56,7 @@ func (b *Binder) reference(parts []string, s *scope) *plan.Expr {
 		value, members = b.variable(parts)
 	}
 	if value == nil {
-		fail(unresolved(parts, s.candidates()))
+		fail(s.suggestQualifier(unresolved(parts, s.candidates()), parts))
 	}
 	for _, member := range members {
 		value = b.member(value, member)

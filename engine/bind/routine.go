@@ -74,13 +74,13 @@ func (v sessionVariables) Variable(parts []string) *vector.Vector {
 func (b *Binder) routine(parts []string) *catalog.Routine {
 	routine := b.Catalog.Function(b.place(), parts)
 	if routine == nil {
-		fail(unknownFunction(sqlerr.UnresolvedRoutine, parts))
+		fail(b.unknownFunction(sqlerr.UnresolvedRoutine, parts))
 	}
 	return routine
 }
 
-func unknownFunction(class *sqlerr.Class, parts []string) error {
-	var known []string
+func (b *Binder) unknownFunction(class *sqlerr.Class, parts []string, others ...string) error {
+	known := append(b.Catalog.FunctionsNear(b.place(), parts), others...)
 	for _, family := range builtin.Families {
 		for _, function := range family.Functions {
 			known = append(append(known, function.Name), function.Aliases...)

@@ -28,7 +28,7 @@ func (b *Binder) table(e *syntax.Table, s *scope) *relation {
 	if err != nil && isFilePath(parts) {
 		return b.filePath(e, parts)
 	}
-	check(err)
+	check(s.suggestCTE(err, parts))
 	if e.Options != nil {
 		fail(sqlerr.Unsupported.New("options on a table or a view in FROM").At(e.Options[0].At))
 	}

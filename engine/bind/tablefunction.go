@@ -40,7 +40,7 @@ func (b *Binder) tableFunction(c *syntax.Call, s *scope) *relation {
 	if name := strings.ToLower(parts[0]); len(parts) == 1 && slices.Contains(absentTableFunctions, name) {
 		fail(sqlerr.Unsupported.New("the table function " + catalog.Quote(name)))
 	}
-	panic(failure{unknownFunction(sqlerr.UnresolvedTableFunction, parts)})
+	panic(failure{b.unknownFunction(sqlerr.UnresolvedTableFunction, parts, "range", "read_files", "table_changes")})
 }
 
 // rangeTable binds range(end) and range(start, end [, step [, partitions]]).

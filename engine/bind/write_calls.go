@@ -73,7 +73,9 @@ func (b *Binder) fitted(value *plan.Expr, field types.Field) *plan.Expr {
 		return func(call *fn.Call) error {
 			err := kernel(call)
 			if err != nil && sqlerr.Is(err, sqlerr.TextTooLong) {
-				return sqlerr.ColumnTooLong.New(catalog.Quote(field.Name), field.Type.SQL())
+				tooLong := sqlerr.ColumnTooLong.New(catalog.Quote(field.Name), field.Type.SQL())
+				tooLong.Hints = sqlerr.From(err).Hints
+				return tooLong
 			}
 			return err
 		}

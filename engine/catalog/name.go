@@ -83,19 +83,32 @@ func TemporaryName(parts []string) (Name, bool) {
 // User returns the name of the session's user, who owns what the session makes.
 func User() string { return cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "lakescript") }
 
-// Suggest adds a hint that names the candidate nearest to a name that was not found, if one is near. Of a
-// dotted candidate only the last part is compared.
+// Suggest adds a hint that names the [Nearest] candidate to a name that was not found, if there is one.
 func Suggest(err *sqlerr.Error, name string, candidates []string) *sqlerr.Error {
+	if nearest := Nearest(name, candidates); nearest != "" {
+		return err.Hint("Did you mean %s?", nearest)
+	}
+	return err
+}
+
+// Nearest returns the candidate for which a name is the likeliest slip, or "" if none is near. Of a dotted
+// candidate only the last part is compared.
+func Nearest(name string, candidates []string) string {
 	name = strings.ToLower(name)
-	nearest, least := "", len(name)/3+1
+	letters := func(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
+	nearest, least := "", 2*(len(name)/3+1) // in half edits
 	for _, candidate := range slices.Sorted(slices.Values(candidates)) {
-		last := candidate[strings.LastIndexByte(candidate, '.')+1:]
-		if distance := levenshtein.ComputeDistance(name, strings.ToLower(last)); distance < least {
+		last := strings.ToLower(candidate[strings.LastIndexByte(candidate, '.')+1:])
+		distance := 2 * levenshtein.ComputeDistance(name, last)
+		if distance == 4 && slices.Equal(letters(name), letters(last)) {
+			distance = 1 // swapped letters are the commonest slip of all
+		}
+		if name != "" && !strings.HasPrefix(last, name[:1]) {
+			distance++ // which only breaks ties
+		}
+		if distance < least {
 			nearest, least = candidate, distance
 		}
 	}
-	if nearest == "" {
-		return err
-	}
-	return err.Hint("Did you mean %s?", nearest)
+	return nearest
 }

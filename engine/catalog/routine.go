@@ -68,6 +68,17 @@ func (m *Metastore) Function(at Place, parts []string) *Routine {
 	return nil
 }
 
+// FunctionsNear lists the SQL functions that a name might have been meant for: the temporary ones, and those of its schema.
+func (m *Metastore) FunctionsNear(at Place, parts []string) (names []string) {
+	_, neighbours := m.routine(at, parts)
+	for _, routine := range slices.Concat(Sorted(m.Temporary.Routines), Sorted(neighbours)) {
+		if routine.Function != nil {
+			names = append(names, routine.Name.Object)
+		}
+	}
+	return names
+}
+
 // Procedure finds a procedure.
 func (m *Metastore) Procedure(at Place, parts []string) (*Routine, error) {
 	return m.Routine(syntax.ProcedureObject, at, parts)

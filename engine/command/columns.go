@@ -330,11 +330,7 @@ func (c *tableChange) checkNullability(change syntax.ColumnChange, path []string
 	if !change.SetNotNull {
 		return nil
 	}
-	nulls, err := c.violations(name + " IS NOT NULL")
-	if nulls > 0 {
-		return sqlerr.NewNotNullViolated.New(nulls, c.relation.Name.Quoted(), name)
-	}
-	return err
+	return c.requireOfRows(name+" IS NOT NULL", sqlerr.NewNotNullViolated, name)
 }
 
 // changeRule changes how a column fills itself.

@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"lakescript/engine/builtin/cast"
 	"lakescript/engine/catalog"
+	"lakescript/engine/plan"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
@@ -106,24 +108,28 @@ func (c *tableChange) addConstraint(constraint syntax.Constraint) error {
 		return err
 	}
 	condition := catalog.TextOf(constraint.Check)
-	broken, err := c.violations(condition)
-	if broken > 0 {
-		return sqlerr.NewCheckViolated.New(broken, c.relation.Name.Quoted(), condition)
-	}
-	return err
+	return c.requireOfRows(condition, sqlerr.NewCheckViolated, condition)
 }
 
-// violations counts the stored rows for which a condition is not true.
-func (c *tableChange) violations(condition string) (int64, error) {
+// requireOfRows fails if there are stored rows for which a condition is not true, and shows one of them.
+func (c *tableChange) requireOfRows(condition string, class *sqlerr.Class, rule string) error {
 	rows, err := c.Binder.Violations(c.relation, condition)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	count, err := c.aggregate(rows, "count")
-	if err != nil {
-		return 0, err
+	if err != nil || count.Int(0) == 0 {
+		return err
 	}
-	return count.Int(0), nil
+	failure := class.New(count.Int(0), c.relation.Name.Quoted(), rule)
+	if rows, err = c.Binder.Violations(c.relation, condition); err != nil { // since running a plan may rewrite it
+		return err
+	}
+	first, err := c.collect(&plan.Limit{Input: rows, Count: 1})
+	if err != nil || first.Rows == 0 {
+		return cmp.Or(err, error(failure))
+	}
+	return failure.Hint("One of them has %s.", cast.SpellRow(c.Binder.Env, catalog.FieldNames(c.relation.Fields()), first.Columns, 0))
 }
 
 func (c *tableChange) dropConstraint(drop *syntax.DropConstraint) error {

@@ -104,7 +104,7 @@ func (w *stager) takeBranch(b *branchStager, part int) error {
 		return err
 	}
 	if _, err := b.checks.Eval(); err != nil {
-		return err
+		return b.explain(w.stage.program.Env, err)
 	}
 	if b.node.Action != plan.Insert {
 		b.keepChange(rows)

@@ -8,6 +8,7 @@ import (
 	"lakescript/engine/eval"
 	"lakescript/engine/exec"
 	"lakescript/engine/settings"
+	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
 
@@ -27,9 +28,9 @@ type backend interface {
 	begin()
 	commit() error
 	// rollback describes each table whose changes it undid.
-	rollback() []string
+	rollback() sqlerr.Changes
 	// takeCommitted describes each table that commits have changed since it was last called.
-	takeCommitted() []string
+	takeCommitted() sqlerr.Changes
 
 	procedure(parts []string) (*catalog.Routine, error)
 	// use sets the current catalog and schema, and returns those before.

@@ -1,12 +1,8 @@
 package script
 
 import (
-	"fmt"
-	"strings"
-
-	"github.com/dustin/go-humanize"
-
 	"lakescript/engine/exec"
+	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
 
@@ -57,65 +53,40 @@ func (l *ledger) endTransaction(keep bool) {
 }
 
 // uncommitted describes each table that the transaction has written.
-func (l *ledger) uncommitted() (tables []string) {
+func (l *ledger) uncommitted() (tables sqlerr.Changes) {
 	for _, a := range l.pending {
-		tables = append(tables, describeChange(a.table, a.pending.Counts))
+		tables = append(tables, changeOf(a.table, a.pending.Counts))
 	}
 	return tables
 }
 
 // takeCommitted describes each table with commits, and starts again from none.
-func (l *ledger) takeCommitted() (tables []string) {
+func (l *ledger) takeCommitted() (tables sqlerr.Changes) {
 	for _, a := range l.committed {
-		tables, a.committed = append(tables, describeChange(a.table, a.committed.Counts)), entry{}
+		tables, a.committed = append(tables, changeOf(a.table, a.committed.Counts)), entry{}
 	}
 	l.committed = l.committed[:0]
 	return tables
 }
 
-// describeChange gives text such as "main.default.t (2 rows inserted, 1 deleted)".
-func describeChange(table string, counts exec.Counts) string {
-	var parts []string
-	for i, rows := range []int64{counts.Inserted, counts.Updated, counts.Deleted} {
-		switch verb := []string{" inserted", " updated", " deleted"}[i]; {
-		case rows == 0:
-		case parts == nil:
-			parts = append(parts, countRows(rows)+verb)
-		default:
-			parts = append(parts, humanize.Comma(rows)+verb)
-		}
-	}
-	if parts == nil {
-		return table + " (no rows changed)"
-	}
-	return table + " (" + strings.Join(parts, ", ") + ")"
-}
-
-func countRows(rows int64) string {
-	if rows == 1 {
-		return "1 row"
-	}
-	return humanize.Comma(rows) + " rows"
+func changeOf(table string, counts exec.Counts) sqlerr.Change {
+	return sqlerr.Change{Table: table, Inserted: counts.Inserted, Updated: counts.Updated, Deleted: counts.Deleted}
 }
 
 // reportCommits says what a top-level statement has committed, unless it is one that speaks for itself.
 func (it *Interpreter) reportCommits(statement syntax.Statement, emit func(Event) error) error {
-	const shown = 20
 	tables := it.backend.takeCommitted()
 	if len(tables) == 0 || it.output.Note != "" {
 		return nil
 	}
-	if len(tables) > shown {
-		tables = append(tables[:shown], fmt.Sprintf("and %d more", len(tables)-shown))
-	}
 	switch statement.(type) {
 	case *syntax.Block, *syntax.If, *syntax.CaseStatement, *syntax.Loop, *syntax.For, *syntax.CallProcedure, *syntax.Transaction, *syntax.ExecuteImmediate:
-		return emit(Event{Note: "Committed: " + strings.Join(tables, ", ")})
+		return emit(Event{Note: "Committed: " + tables.String()})
 	}
 	return nil
 }
 
-func (l *local) takeCommitted() []string { return l.ledger.takeCommitted() }
+func (l *local) takeCommitted() sqlerr.Changes { return l.ledger.takeCommitted() }
 
 // countCommand enters the rows that a command has written, as CREATE TABLE AS does.
 func (l *local) countCommand() {

@@ -65,12 +65,18 @@ func (c *compiler) changeSetting(s syntax.Statement, key string, value func() (s
 			return err
 		}
 		entry, err := it.settings.Set(key, text)
-		if err != nil {
+		meant := nearestSetting(key)
+		if err != nil && meant != "" {
+			return sqlerr.From(err).Hint("Did you mean %s?", meant)
+		} else if err != nil {
 			return err
 		}
 		it.applySettings()
 		if !quiet {
 			it.output = Event{Result: entriesResult(entry), Note: entry.Key + " = " + entry.Value}
+			if meant != "" {
+				it.output.Note += " (stored, but it has no effect. Did you mean " + meant + "?)"
+			}
 		}
 		return nil
 	})

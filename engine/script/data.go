@@ -3,6 +3,8 @@ package script
 import (
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/exec"
@@ -150,7 +152,7 @@ func (w *write) report(counts exec.Counts) Event {
 	}
 	var said []string
 	say := func(verb string, rows int64) {
-		said = append(said, countRows(rows)+" "+verb)
+		said = append(said, english.Plural(int(rows), "row", "")+" "+verb)
 	}
 	column("affected", w.affected(counts))
 	switch w.parsed.(type) {

@@ -11,7 +11,7 @@ import (
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
 	"lakescript/engine/catalog"
-	"lakescript/engine/exec"
+	"lakescript/engine/plan"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
@@ -35,7 +35,7 @@ func (it *Interpreter) DryRun(work func() error, emit func(Event) error) error {
 		return sqlerr.CannotUndo.New("part of an open transaction").Hint("End it with COMMIT or ROLLBACK first.")
 	}
 	l.rehearsal = &rehearsal{}
-	before := it.variableTexts()
+	before := it.variableValues()
 	defer it.checkpoint()()
 	defer l.checkpoint()()
 	if err := work(); err != nil || l.rehearsal.refusal != nil {
@@ -57,10 +57,7 @@ func (it *Interpreter) DryRun(work func() error, emit func(Event) error) error {
 
 // checkpoint returns what puts back the variables, cursors, parameters and settings as they are now.
 func (it *Interpreter) checkpoint() (restore func()) {
-	variables, values := maps.Clone(it.variables), map[*variable]*vector.Vector{}
-	for _, v := range variables {
-		values[v] = vector.ScalarAt(v.value, 0)
-	}
+	variables, values := maps.Clone(it.variables), it.variableValues()
 	cursors := map[*cursor]cursor{}
 	for link := it.topScope; link != nil; link = link.previous {
 		if link.cursor != nil {
@@ -70,8 +67,8 @@ func (it *Interpreter) checkpoint() (restore func()) {
 	top, p, checker, restoreSettings := it.topScope, it.parameters, it.checker.Clone(), it.settings.Checkpoint()
 	p.injected, p.widgets, p.assigned = maps.Clone(p.injected), maps.Clone(p.widgets), maps.Clone(p.assigned)
 	return func() {
-		for v, value := range values {
-			v.value.Assign(value, 0)
+		for name, value := range values {
+			variables[name].value.Assign(value, 0)
 		}
 		for c, state := range cursors {
 			*c = state
@@ -146,8 +143,8 @@ func (l *local) changedRows(limit int) (events []Event) {
 		case err != nil:
 			events = append(events, Event{Note: "Would change: " + name + " (its rows are not shown, since its columns would change too)"})
 		case d.Inserted.Len+d.After.Len+d.Deleted.Len > 0:
-			counts := exec.Counts{Inserted: int64(d.Inserted.Len), Updated: int64(d.After.Len), Deleted: int64(d.Deleted.Len)}
-			events = append(events, Event{Note: "Would change: " + describeChange(name, counts)}, Event{Result: differenceResult(holder.Fields(), d, limit)})
+			change := sqlerr.Change{Table: name, Inserted: int64(d.Inserted.Len), Updated: int64(d.After.Len), Deleted: int64(d.Deleted.Len)}
+			events = append(events, Event{Note: "Would change: " + change.String()}, Event{Result: differenceResult(holder.Fields(), d, limit)})
 		}
 	}
 	return events
@@ -183,37 +180,32 @@ func differenceResult(fields []types.Field, d arrowtable.Difference, limit int) 
 	return &Result{Fields: fields, Chunks: []vector.Chunk{{Columns: columns, Rows: len(picked)}}, Total: total}
 }
 
-// variableTexts spells the value of each session variable so that a string cannot pass for anything else.
-func (it *Interpreter) variableTexts() map[string]string {
-	texts := map[string]string{}
-	for name, v := range it.variables {
-		if texts[name] = "NULL"; !v.value.IsNull(0) {
-			texts[name] = string(cast.NewFormatter(it.env, v.value.Type)(nil, v.value, 0))
-			if v.value.Type.Kind == types.KindString {
-				texts[name] = "'" + texts[name] + "'"
-			}
-		}
-	}
-	return texts
-}
-
-func (it *Interpreter) changedVariables(before map[string]string) []Event {
-	after, either := it.variableTexts(), maps.Clone(before)
-	maps.Copy(either, after)
+// changedVariables compares the session's variables with the values that they had.
+func (it *Interpreter) changedVariables(before map[string]*vector.Vector) []Event {
+	either := maps.Clone(before)
+	maps.Copy(either, it.variableValues())
 	var changes []string
 	for _, name := range slices.Sorted(maps.Keys(either)) {
-		switch {
-		case before[name] == after[name]:
-		case before[name] == "":
-			changes = append(changes, name+" (declared, "+after[name]+")")
-		case after[name] == "":
+		switch old, now := before[name], it.variables[name]; {
+		case now == nil:
 			changes = append(changes, name+" (dropped)")
-		default:
-			changes = append(changes, name+" (from "+before[name]+" to "+after[name]+")")
+		case old == nil:
+			changes = append(changes, name+" (declared, "+cast.Spell(it.env, now.value, 0)+")")
+		case !plan.Literal(old).Equal(plan.Literal(now.value)):
+			changes = append(changes, name+" (from "+cast.Spell(it.env, old, 0)+" to "+cast.Spell(it.env, now.value, 0)+")")
 		}
 	}
 	if changes == nil {
 		return nil
 	}
 	return []Event{{Note: "Would set: " + strings.Join(changes, ", ")}}
+}
+
+// variableValues copies the values of the session's variables.
+func (it *Interpreter) variableValues() map[string]*vector.Vector {
+	values := map[string]*vector.Vector{}
+	for name, v := range it.variables {
+		values[name] = vector.ScalarAt(v.value, 0)
+	}
+	return values
 }

@@ -154,7 +154,7 @@ func (l *local) commit() error {
 	return nil
 }
 
-func (l *local) rollback() []string {
+func (l *local) rollback() sqlerr.Changes {
 	tables := l.ledger.uncommitted()
 	l.end(false)
 	return tables

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -113,13 +112,7 @@ func (b *binding) target(name syntax.Name) (*variable, error) {
 	if found := b.variable(parts); found != nil {
 		return found, nil
 	}
-	known := slices.Collect(maps.Keys(b.it.variables))
-	for link := b.scope; link != nil; link = link.previous {
-		for _, v := range link.variables {
-			known = append(known, v.name)
-		}
-	}
-	return nil, catalog.Suggest(sqlerr.UnresolvedVariable.New(catalog.Quote(parts...)).At(name.At), parts[len(parts)-1], known)
+	return nil, catalog.Suggest(sqlerr.UnresolvedVariable.New(catalog.Quote(parts...)).At(name.At), parts[len(parts)-1], b.variableNames())
 }
 
 // targets finds the distinct variables that one statement assigns.

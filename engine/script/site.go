@@ -125,6 +125,9 @@ func (b *binding) explain(err error) error {
 			return sqlerr.ArgumentsMustBeNamed.New(unnamed.Span().Text()).At(unnamed.Span())
 		}
 	}
+	if sqlerr.Is(err, sqlerr.UnresolvedName) || sqlerr.Is(err, sqlerr.UnresolvedColumn) {
+		return b.suggestVariable(err)
+	}
 	return err
 }
 

@@ -44,7 +44,7 @@ func (it *Interpreter) commit() error {
 }
 
 // rollBack undoes the transaction's writes and describes them, table by table.
-func (it *Interpreter) rollBack(next transactionState) []string {
+func (it *Interpreter) rollBack(next transactionState) sqlerr.Changes {
 	it.transaction = next
 	tables := it.backend.rollback()
 	it.noteCatalog()
@@ -127,7 +127,7 @@ func (c *compiler) transaction(s *syntax.Transaction) statement {
 			return sqlerr.CommandInTransaction.New(commandName(s)).Hint("An atomic block commits at its END and rolls back on an error.")
 		case s.Action == syntax.Rollback:
 			if tables := it.rollBack(noTransaction); len(tables) > 0 && !c.quiet {
-				it.output.Note = "Rolled back: " + strings.Join(tables, ", ")
+				it.output.Note = "Rolled back: " + tables.String()
 			}
 		case !it.InTransaction():
 			return sqlerr.NoActiveTransaction.New()

@@ -16,7 +16,7 @@ type Error struct {
 	Span       Span
 	Calls      []Call   // the routines that led to Span, innermost first
 	Hints      []string // advice shown under the message, which handlers do not see
-	RolledBack []string // for each table, the changes that this error undid
+	RolledBack Changes  // the writes that this error undid
 }
 
 // Call is one step of a traceback.

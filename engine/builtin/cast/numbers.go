@@ -22,7 +22,7 @@ func (p pair) overflow(value string) error {
 	case p.mode == trying:
 		return fn.ErrNull
 	case p.mode == assigning && p.from.IsNumeric() && p.to.IsNumeric():
-		return sqlerr.InsertOverflow.New(p.from.SQL(), p.to.SQL())
+		return sqlerr.InsertOverflow.New(p.from.SQL(), p.to.SQL()).Hint("The value is %s.", value)
 	case p.to.Kind == types.KindDecimal:
 		return decimal.OutOfRange(value, p.to)
 	}

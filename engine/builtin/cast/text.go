@@ -39,7 +39,7 @@ func fitLength(text []byte, limit int, padded bool) ([]byte, error) {
 	length := utf8.RuneCount(text)
 	for ; length > limit; length-- {
 		if text[len(text)-1] != ' ' {
-			return text, sqlerr.TextTooLong.New(limit)
+			return text, sqlerr.TextTooLong.New(limit).Hint("The value is '%s', of %d characters.", excerpt(string(text)), length)
 		}
 		text = text[:len(text)-1]
 	}
