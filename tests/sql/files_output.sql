@@ -195,6 +195,10 @@ SELECT 1
 SELECT repeat('x', 40000) AS essay
 --> error: 58030 TASK_WRITE_FAILED essay
 
+%export bell.xlsx
+SELECT chr(7) AS bell
+--> error: 58030 TASK_WRITE_FAILED control character
+
 %export notes.csv heder=false
 SELECT 1
 --> error: 0A000

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 
@@ -103,8 +104,8 @@ func (s *sheet) write(chunk vector.Chunk) error {
 			}
 			s.buffer = s.texts[i](s.buffer[:0], column, row)
 			value := s.value(column, row, string(s.buffer))
-			if text, ok := value.(string); ok && len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
-				return fmt.Errorf("a value of %s is longer than the %d characters that a cell holds", s.Fields[i].Name, excelize.TotalCellChars)
+			if fault := faultOf(vector.AsText(s.buffer)); fault != "" {
+				return fmt.Errorf("a value of %s %s", s.Fields[i].Name, fault)
 			}
 			s.values[i] = excelize.Cell{StyleID: s.styles[i], Value: value}
 		}
@@ -113,6 +114,17 @@ func (s *sheet) write(chunk vector.Chunk) error {
 		}
 	}
 	return nil
+}
+
+// faultOf says why a cell cannot hold a text, which excelize would change without a word, or returns "".
+func faultOf(text string) string {
+	switch {
+	case len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars:
+		return fmt.Sprintf("is longer than the %d characters that a cell holds", excelize.TotalCellChars)
+	case !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }):
+		return "has a control character or invalid UTF-8, which a cell cannot hold"
+	}
+	return ""
 }
 
 func (s *sheet) endRow() error {
