@@ -14,7 +14,7 @@ ZONES = ["UTC", "America/Los_Angeles", "Europe/Berlin", "Asia/Kolkata", "America
 SETTINGS = ["batch_rows = 2048", "batch_rows = 2048", "batch_rows = 5", "optimizer = false"]
 ROWS = tuple(range(10))
 COPIES = 500  # enough for the table's pages to be packed or to get dictionaries
-QUERY_SHARE = 0.05
+QUERY_SHARE = 0.06
 BATCH = 40
 
 # How Lakescript meets an expression's arguments. Spark always reads them from the small table.

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+import literals
+
 
 def read_sections(name: str) -> dict[str, list[str]]:
     sections: dict[str, list[str]] = {}
@@ -78,6 +80,10 @@ def column(section: str) -> str:
     return "c_" + re.sub(r"\W+", "_", section.lower()).strip("_")
 
 
+def literal(random: Random, section: str) -> str:
+    return random.random() < 0.4 and literals.draw(random, section) or random.choice(VALUES[section])
+
+
 @dataclass(frozen=True)
 class Expression:
     sql: str
@@ -139,19 +145,21 @@ class Generator:
             template = "array({T}, {T}, {T})" if container == "array" else "map('a', {T}, '', {T})"
             return self.fill(template, element, 0, parameters)
         sql_type = self.random.choice(FAMILIES[family])
-        return Expression(f"CAST(NULL AS {sql_type})") if self.random.random() < 0.03 else self.leaf(sql_type)
+        if self.random.random() < 0.03:
+            return Expression("(string(NULL) COLLATE UTF8_LCASE)" if family == "collated" else f"CAST(NULL AS {sql_type})")
+        return self.leaf(sql_type)
 
     def leaf(self, section: str) -> Expression:
         if self.use_columns and section in COLUMN_TYPES and self.random.random() < 0.65:
             return Expression(column(section))
-        return Expression(self.random.choice(VALUES[section]))
+        return Expression(literal(self.random, section))
 
 
 def table_rows(random: Random, count: int) -> list[list[str]]:
     """Returns rows of an id and a value for each of COLUMN_TYPES. Every column has a NULL."""
     columns = [[str(row) for row in range(count)]]
     for section, sql_type in COLUMN_TYPES.items():
-        values = ["NULL", *random.choices(VALUES[section], k=count - 1)]
+        values = ["NULL", *(literal(random, section) for _ in range(count - 1))]
         random.shuffle(values)
         columns.append([f"CAST({value} AS {sql_type})" for value in values])
     return [list(row) for row in zip(*columns)]

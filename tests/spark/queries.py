@@ -154,6 +154,8 @@ class Generator:
     def subquery(self, outer: str, select: str) -> str:
         source, alias = self.source(self.pick([0, 0, 1]))
         where = self.link(alias, outer) if self.random.random() < 0.7 else self.condition(alias)
+        if self.random.random() < 0.15:
+            where += f" AND ({self.subquery_condition(alias)})"
         return f"(SELECT {select.replace('@', alias + '.')} FROM {source} WHERE {where})"
 
     def subquery_condition(self, outer: str) -> str:
@@ -165,6 +167,9 @@ class Generator:
             f"({outer}.k, {outer}.s) {negation}IN {self.subquery(outer, '@k, @s')}",
             f"{outer}.{name} >= {self.subquery(outer, f'min(@{other})')}",
             f"{outer}.k = {self.subquery(outer, 'count(*)')}",
+            f"{outer}.n {negation}IN (SELECT count(*) FROM p i WHERE i.{other} = {outer}.{other} GROUP BY i.s)",
+            f"{negation}EXISTS (SELECT max(i.m) FROM q i WHERE i.{other} = {outer}.{other} HAVING count(*) {self.pick(['= 0', '> 1'])})",
+            f"{outer}.{name} <=> (SELECT i.{name} FROM p i WHERE i.k = {outer}.k ORDER BY {self.sort_key('i.' + name)} LIMIT 1)",
         ]) + self.pick(["", "", f" OR {self.condition(outer)}"])
 
     def aggregate(self, alias: str) -> str:
@@ -241,6 +246,9 @@ class Generator:
         key = column(self.pick(FAMILIES[self.pick([name for name in FAMILIES if name not in ("variant", "map<int>")])]))
         return self.pick([
             f"SELECT id FROM t ORDER BY {self.sort_key(key)}, id",
+            f"SELECT id, max({key}) OVER (ORDER BY id ROWS 2 PRECEDING) = lag({key}) OVER (ORDER BY id) FROM t ORDER BY id",
+            f"SELECT id FROM t WHERE {key} {self.pick(['IN', 'NOT IN'])} (SELECT {key} FROM t WHERE id < 3) ORDER BY id",
+            f"SELECT count(*) FROM (SELECT {key} FROM t {self.pick(['UNION', 'EXCEPT ALL', 'INTERSECT'])} SELECT {key} FROM t WHERE id > 4)",
             f"SELECT min(id), count(*) FROM t GROUP BY {key} ORDER BY 1",
             f"SELECT a.id, b.id FROM t a JOIN t b ON a.{key} {self.pick(['=', '<=>'])} b.{key} ORDER BY 1, 2",
             f"SELECT id, rank() OVER (ORDER BY {self.sort_key(key)}), count(*) OVER (PARTITION BY {key}) FROM t ORDER BY id",
