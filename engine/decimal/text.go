@@ -158,3 +158,12 @@ func ParseLiteral(s string) (Int, types.Type, error) {
 	}
 	return n.at(scale), types.Decimal(precision, scale), nil
 }
+
+// AppendAsJava is [Append] with an exponent for what is below a millionth, as in BigDecimal's toString.
+func AppendAsJava(dst []byte, x Int, scale int) []byte {
+	fraction := Digits(x) - 1
+	if scale-fraction <= 6 {
+		return Append(dst, x, scale)
+	}
+	return Append(append(Append(dst, x, fraction), 'E'), From(int64(fraction-scale)), 0)
+}

@@ -106,6 +106,9 @@ class World:
 
     def narrow(self, cases: list[Case]) -> None:
         """One bad row would hide the values of the others, so a failing case keeps either its good rows or one bad row."""
+        for case in cases:
+            if case.ours.condition.endswith("FILTER_NOT_BOOLEAN"):  # a stray argument changed its type
+                case.form = "encoded"
         failing = [case for case in cases if case.ours.state and case.form in ("flat", "encoded", "filter")]
         probes = [[replace(case, form="flat", rows=(row,)) for row in ROWS] for case in failing]
         self.ask_lakescript([probe for group in probes for probe in group])

@@ -129,6 +129,8 @@ class Generator:
         return Expression(PLACEHOLDER.sub(replace, template), template, tuple(arguments))
 
     def argument(self, wanted: str, depth: int, parameters: dict[str, str]) -> Expression:
+        if wanted.startswith("constant "):
+            return Expression(literal(self.random, wanted.removeprefix("constant ")))
         if wanted in VALUES:
             return self.leaf(wanted)
         if wanted == "any" or self.random.random() < STRAY_ARGUMENTS and wanted != "time":

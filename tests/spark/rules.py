@@ -9,7 +9,7 @@ from cases import Case
 from engines import Answer
 
 APPROXIMATED = re.compile(
-    r"(a?(sin|cos|tan)h?|cot|sec|csc|atan2|exp|expm1|ln|log|log2|log10|log1p|cbrt|pow|hypot|SELECT (var_pop|stddev|avg))\("
+    r"(a?(sin|cos|tan)h?|cot|sec|csc|atan2|exp|expm1|ln|log|log2|log10|log1p|cbrt|pow|hypot|SELECT (var_pop|stddev|avg|try_avg))\("
 )
 LAZY = re.compile(r"(if|CASE|coalesce|nvl2?|nanvl|decode)\b|.* (AND|OR) \{bool")
 
@@ -64,7 +64,8 @@ def is_null(case: Case) -> bool:
 
 def skipped_argument(case: Case) -> bool:
     skippable = any(is_null(part) or error(part.theirs) == error(case.ours) for part in case.parts)
-    return fails_on_data(case.ours) and is_null(case) and skippable and not LAZY.match(case.expression.template)
+    unneeded = is_null(case) or case.expression.template.startswith("elt(") and not case.theirs.state
+    return fails_on_data(case.ours) and skippable and unneeded and not LAZY.match(case.expression.template)
 
 
 def first_of_two_errors(case: Case) -> bool:
@@ -108,6 +109,40 @@ def collated_beside_json(case: Case) -> bool:
     return mixes and case.theirs.state == "42K09" and any("UTF8_LCASE" in "".join(part.theirs.types) for part in case.parts)
 
 
+def time_in_json(case: Case) -> bool:
+    return bool(re.search(r"with the type of TimeType\(\d\) to JSON", case.theirs.message)) and not case.ours.state
+
+
+def argument_texts(case: Case) -> str:
+    return "".join(value or "" for part in case.parts[:1] for (value,) in part.theirs.rows)
+
+
+def half_of_a_character(case: Case) -> bool:
+    is_search = re.match(r"regexp_(count|replace|extract_all)\(|split\(|str_to_map\(", case.expression.template)
+    return bool(is_search) and any(ord(char) > 0xFFFF for char in argument_texts(case)) and matches_empty(case)
+
+
+def matches_empty(case: Case) -> bool:
+    """Reports whether a pattern has no piece that must take a character, so that it can match inside a surrogate pair."""
+    optional = r"\(\?[ism]\)|\(\?<!b\)|\\s\*|a\*\?|\[\^a]\?|\(\[a-c]\*\)|\\b"
+    patterns = [value for (value,) in case.parts[1].theirs.rows if value is not None]
+    return any("" in re.sub(optional, "", pattern).split("|") for pattern in patterns)
+
+
+def word_boundaries(case: Case) -> bool:
+    return case.expression.template.startswith("sentences(") and bool(re.search(r"[^a-zA-Z ]", argument_texts(case)))
+
+
+def fraction_only_pattern(case: Case) -> bool:
+    if not re.match(r"(try_)?to_number\(.*, '[$SMI]*[.D]", case.expression.sql):
+        return False
+    return case.theirs.condition.startswith("NUMERIC_VALUE_OUT_OF_RANGE")
+
+
+def try_cast_of_members(case: Case) -> bool:
+    return bool(re.match(r"TRY_CAST\(.* AS (STRUCT|ARRAY)<", case.expression.sql)) and case.ours.state == "42K09" and not case.theirs.state
+
+
 RULES = {
     "Last digits": last_digit,
     "No SQLSTATE": unnamed_error,
@@ -120,6 +155,11 @@ RULES = {
     "NULL subscript": null_subscript,
     "Smallest doubles": smallest_doubles,
     "Collation beside JSON": collated_beside_json,
+    "TIME in JSON": time_in_json,
+    "Half of a character": half_of_a_character,
+    "Word boundaries": word_boundaries,
+    "Pattern without whole digits": fraction_only_pattern,
+    "TRY_CAST of members": try_cast_of_members,
 }
 
 

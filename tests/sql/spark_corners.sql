@@ -91,3 +91,22 @@ SELECT loose IN ('a' COLLATE UTF8_LCASE, 'b' COLLATE UTF8_BINARY) FROM names;
 SELECT bit_xor(xxhash64(s, id, int(id), float(id), id > 3)), bit_xor(hash(s, id, tinyint(id), double(id), array(id, NULL)))
 FROM (SELECT nullif(id, 5) AS id, repeat('x', int(id)) AS s FROM range(40));
 --> -5943289737338587494 | -161402893
+
+SELECT regexp_instr('😀a', 'a'), format_string('%4s|%s %s %s %s', '😀', 0.0000001, 0.000001, 0.00000000, -0.000000125);
+--> 3 | "  😀|1E-7 0.000001 0E-8 -1.25E-7"
+
+SELECT initcap('a-b c.d o\'neil x_y 1a a1b a:b' COLLATE UTF8_LCASE);
+--> A-B C.d O'neil X_y 1a A1b A:b
+
+SELECT try_to_number(',50', '999'), try_to_number(',50', '9,999');
+--> NULL | 50
+
+-- Of equal zeros the first wins.
+SELECT least(0D, double('-0.0')), greatest(double('-0.0'), 0D);
+--> 0.0 | -0.0
+
+SELECT array(CAST(TIMESTAMP '2020-01-01' AS VARIANT)), from_json('{"a": "190"}', 'a DATE').a;
+--> ["2019-12-31 23:00:00+00:00"] | 1970-07-10
+
+SELECT collation(INTERVAL '1' DAY);
+--> error: 42K09 DATATYPE_MISMATCH

@@ -78,7 +78,7 @@ func nestedFormatter(env *fn.Env, t types.Type) Formatter {
 	for i, field := range t.Fields() {
 		format := valueFormatter(env, field.Type)
 		if field.Type.Kind == types.KindVariant {
-			format = NewVariantJSON(env)
+			format = NewVariantJSON(fn.NewEnv()) // in UTC, as Spark shows a member
 		}
 		members[i] = orNull(format, "null")
 	}

@@ -76,7 +76,7 @@ func (e extreme) pickRow(call *fn.Call, row int) {
 	call.Out.Set(row, best, row)
 }
 
-// pickNumbers runs branch-free loops, and then does again the rows that have a NULL or a NaN.
+// pickNumbers runs branch-free loops, and then does again the rows that have a NULL, a NaN or a zero, whose sign must not count.
 func pickNumbers[T int32 | int64 | float64](e extreme) fn.Kernel {
 	return func(call *fn.Call) error {
 		out := vector.Values[T](call.Out)
@@ -98,7 +98,7 @@ func pickNumbers[T int32 | int64 | float64](e extreme) fn.Kernel {
 			return nil
 		}
 		for row, best := range out {
-			if call.Out.IsNull(row) || math.IsNaN(float64(best)) {
+			if call.Out.IsNull(row) || math.IsNaN(float64(best)) || best == 0 {
 				e.pickRow(call, row)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/builtin/cast"
 	"lakescript/engine/fn"
 )
 
@@ -212,7 +213,7 @@ func bucketOf(x, start, end float64, count int64) (int64, error) {
 	case x >= end:
 		return count + 1, nil
 	}
-	return int64(float64(count)*(x-start)/(end-start)) + 1, nil
+	return cast.Saturate(float64(count)*(x-start)/(end-start)) + 1, nil
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

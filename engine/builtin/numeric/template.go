@@ -119,6 +119,9 @@ func allDigits(s string) bool { return strings.Trim(s, "0123456789") == "" }
 
 // matchesGroups pairs groups from the right.
 func (t *template) matchesGroups(whole string) bool {
+	if strings.Count(whole, ",") >= max(len(t.groups), 1) {
+		return false
+	}
 	for _, group := range slices.Backward(t.groups) {
 		comma := strings.LastIndexByte(whole, ',')
 		digits := whole[comma+1:]

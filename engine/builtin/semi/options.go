@@ -231,17 +231,8 @@ func (o *Options) textWriter(env *fn.Env, t types.Type) cast.Formatter {
 		return func(dst []byte, v *vector.Vector, row int) []byte { return formatter.Append(dst, v.Int(row), zone) }
 	case types.KindDecimal:
 		return func(dst []byte, v *vector.Vector, row int) []byte {
-			return appendBigDecimal(dst, decimal.At(v, row), int(t.Scale))
+			return decimal.AppendAsJava(dst, decimal.At(v, row), int(t.Scale))
 		}
 	}
 	return cast.NewFormatter(o.within(env), t)
-}
-
-// appendBigDecimal writes a decimal as Java does, with an exponent if it is below a millionth.
-func appendBigDecimal(dst []byte, x decimal.Int, scale int) []byte {
-	fraction := decimal.Digits(x) - 1
-	if scale-fraction <= 6 {
-		return decimal.Append(dst, x, scale)
-	}
-	return decimal.Append(append(decimal.Append(dst, x, fraction), 'E'), decimal.From(int64(fraction-scale)), 0)
 }

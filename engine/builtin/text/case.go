@@ -31,7 +31,7 @@ var caseFunctions = []*fn.Function{
 		Name: "initcap", Params: []string{"str"},
 		Doc:      "Returns str in lower case, with a capital at its start and after each space.",
 		Examples: []fn.Example{{SQL: "initcap('NEW york-city')", Want: "New York-city"}},
-		Resolve:  keepingCollation(building(of(types.String), types.String, newInitcap).NeverFails()),
+		Resolve:  collated(initcap),
 	},
 }
 
@@ -91,16 +91,46 @@ func changingCase(newMapper func() *caseMapper) fn.Overload {
 	}}
 }
 
-func newInitcap(*fn.Env) appender {
+func initcap(collation types.Collation) []fn.Overload {
+	wordLength := untilSpace
+	if collation != 0 {
+		wordLength = untilWordBreak
+	}
+	return []fn.Overload{building(of(types.String), types.String, func(*fn.Env) appender { return capitalizing(wordLength) }).NeverFails()}
+}
+
+func untilSpace(s string) int {
+	if at := strings.IndexByte(s, ' '); at >= 0 {
+		return at + 1
+	}
+	return len(s)
+}
+
+// untilWordBreak follows the main rules of Unicode's word boundaries, which Spark uses for collated strings.
+func untilWordBreak(s string) int {
+	var previous rune
+	for at, r := range s {
+		_, width := utf8.DecodeRuneInString(s[at:])
+		next, _ := utf8.DecodeRuneInString(s[at+width:])
+		joins := unicode.IsLetter(previous) && unicode.IsLetter(next) && strings.ContainsRune(".'’:", r) ||
+			unicode.IsDigit(previous) && unicode.IsDigit(next) && strings.ContainsRune(".'’,;", r)
+		if previous = r; !joins && r != '_' && (!inWord(r) || unicode.Is(unicode.Han, r)) {
+			return at + width
+		}
+	}
+	return len(s)
+}
+
+func capitalizing(wordLength func(string) int) appender {
 	lower, title := newLower(), cases.Title(language.Und)
 	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-		for word := range strings.SplitAfterSeq(args[0].Text(row), " ") {
-			start := len(dst)
-			switch first, width := utf8.DecodeRuneInString(word); {
-			case first < utf8.RuneSelf:
+		for rest := args[0].Text(row); rest != ""; {
+			word, start := rest[:wordLength(rest)], len(dst)
+			rest = rest[len(word):]
+			if first, width := utf8.DecodeRuneInString(word); first < utf8.RuneSelf {
 				dst = append(dst, lower.apply(word)...)
 				dst[start] = byte(unicode.ToUpper(first))
-			case width > 0:
+			} else {
 				// The whole word is lowered, since a final sigma depends on what precedes it.
 				skipped := len(lower.apply(word[:width]))
 				dst = append(append(dst, title.String(word[:width])...), lower.apply(word)[skipped:]...)

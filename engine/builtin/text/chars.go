@@ -48,6 +48,17 @@ func charCount(s string) (count int) {
 	return count
 }
 
+// javaLength counts UTF-16 units, of which a character of four bytes has two.
+func javaLength(s string) int {
+	length := charCount(s)
+	if length < len(s) {
+		for i := range len(s) {
+			length += vector.BoolToInt(s[i] >= 0xF0)
+		}
+	}
+	return length
+}
+
 // charOffset returns the bytes in the first n characters of s, or in all if it has fewer.
 func charOffset(s string, n int) (offset int) {
 	if n >= len(s) {

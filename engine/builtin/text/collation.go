@@ -19,6 +19,9 @@ var collationFunctions = []*fn.Function{
 		Doc:      "Returns the full name of a string's collation.",
 		Examples: []fn.Example{{SQL: "collation('a' COLLATE UTF8_LCASE || 'b')", Want: "SYSTEM.BUILTIN.UTF8_LCASE"}},
 		Resolve: func(site *fn.Site) (fn.Overload, error) {
+			if kind := site.Args[0].Type.Kind; kind != types.KindString && kind != types.KindNull {
+				return fn.Overload{}, site.Mismatch(0, "STRING")
+			}
 			name := "SYSTEM.BUILTIN." + collationOf(site).String()
 			o := fn.Nullary(fn.String, func() (string, error) { return name, nil })
 			o.Args, o.SeesNulls = of(types.String), true

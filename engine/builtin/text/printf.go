@@ -9,6 +9,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
+	"lakescript/engine/decimal"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
 )
@@ -149,7 +150,7 @@ func (p *printer) appendRow(dst []byte, args []*vector.Vector, row int) ([]byte,
 		if dst, err = p.convert(grow(dst, max(d.width, d.precision, 0)), d, args, row); d.verb >= 'A' && d.verb <= 'Z' {
 			dst = append(dst[:start], p.upper.apply(vector.AsText(dst[start:]))...)
 		}
-		if missing := d.width - charCount(vector.AsText(dst[start:])); d.has('-') {
+		if missing := d.width - javaLength(vector.AsText(dst[start:])); d.has('-') {
 			dst = insertCopies(dst, len(dst), ' ', missing)
 		} else {
 			dst = insertCopies(dst, start, ' ', missing)
@@ -191,6 +192,8 @@ func (p *printer) convert(dst []byte, d *directive, args []*vector.Vector, row i
 		dst = append(dst, "null"...)
 	case verb == 's' && isInteger:
 		dst = strconv.AppendInt(dst, v.Int(row), 10)
+	case verb == 's' && v.Type.Kind == types.KindDecimal:
+		dst = decimal.AppendAsJava(dst, decimal.At(v, row), int(v.Type.Scale))
 	case verb == 's':
 		dst = p.formatters[d.arg](dst, v, row)
 	case verb == 'c' && isInteger:

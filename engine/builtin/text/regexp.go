@@ -136,7 +136,7 @@ func locateMatch(call *fn.Call, row int, s string, re *javaregexp.Regexp) error 
 	position := &vector.Values[int32](call.Out)[row]
 	*position = 0
 	return re.Each(s, func(m *javaregexp.Match) bool {
-		*position = int32(charCount(s[:m.Start()]) + 1)
+		*position = int32(javaLength(s[:m.Start()]) + 1)
 		return false
 	})
 }
