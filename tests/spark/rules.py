@@ -69,8 +69,11 @@ def skipped_argument(case: Case) -> bool:
 
 
 def first_of_two_errors(case: Case) -> bool:
-    from_argument = any(error(part.theirs) in (error(case.ours), error(case.theirs)) for part in case.parts)
-    return fails_on_data(case.ours) and fails_on_data(case.theirs) and from_argument
+    if not case.ours.state or not case.theirs.state:
+        return False
+    of_arguments = [error(part.theirs) for part in case.parts]
+    inherited = [error(answer) in of_arguments for answer in (case.ours, case.theirs)]
+    return all(inherited) or any(inherited) and fails_on_data(case.ours) and fails_on_data(case.theirs)
 
 
 def spark_disagrees_with_itself(case: Case) -> bool:
@@ -85,12 +88,10 @@ def negation_of_34_digits(case: Case) -> bool:
 
 
 def timestamp_wraps(case: Case) -> bool:
-    is_cast = re.match(r"\{cast\}\(\{number\} AS TIMESTAMP", case.expression.template)
-    return bool(is_cast) and any(
-        part.theirs.types[0].startswith("decimal") and value is not None and abs(float(value)) * 1e6 >= 2**63
-        for part in case.parts
-        for (value,) in part.theirs.rows
-    )
+    if not re.match(r"\{cast\}\(\{number\} AS TIMESTAMP|from_json\(.*'a TIMESTAMP'", case.expression.template):
+        return False
+    seconds = [value for part in case.parts for (value,) in part.theirs.rows if re.fullmatch(r"-?[\d.]+", value or "")]
+    return any(abs(float(value)) * 1e6 >= 2**63 for value in seconds) and not case.theirs.state
 
 
 def null_subscript(case: Case) -> bool:
