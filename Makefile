@@ -5,7 +5,12 @@ TOOLS := $(CURDIR)/.tools
 LINTER_VERSION := v2.15.0
 LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: bench build example test test-jupyter test-spark notebooks lint install clean
+VERSION ?= $(shell sed -n 's/^var release = "\(.*\)"/\1/p' session/version.go)
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+FUZZTIME ?= 1m
+SOAK_CELLS ?= 100000
+
+.PHONY: dist fuzz soak bench build example test test-jupyter test-spark notebooks lint install clean
 
 # Writes bin/lakescript.
 build:
@@ -37,6 +42,18 @@ bench: build $(TOOLS)/peers
 $(TOOLS)/peers:
 	micromamba create --yes --quiet --prefix $@ --channel conda-forge python=3.12 nbconvert papermill jupyter_kernel_test python-duckdb postgresql=18
 
+# Runs each fuzz target whose name matches FUZZ for FUZZTIME. A find is saved under testdata, as a test.
+fuzz:
+	@set -e; grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' [a-z]* | sed 's|/[^/]*:func | |' | grep '$(FUZZ)' | \
+	while read -r package target; do \
+		echo "$$package $$target"; \
+		go test ./$$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $(FUZZFLAGS); \
+	done
+
+# Runs mixed cells with random interrupts in one session.
+soak:
+	go test ./tests -run Soak -count 1 -v -timeout 0 -soak $(SOAK_CELLS)
+
 # Runs the example notebooks and saves their outputs.
 notebooks: build
 	tests/jupyter/with-kernel python -m nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
@@ -54,6 +71,20 @@ install: build
 	install -d "$(PREFIX)/bin"
 	install bin/lakescript "$(PREFIX)/bin/lakescript"
 	"$(PREFIX)/bin/lakescript" install
+
+# Writes an archive for each of PLATFORMS to dist, with the program, the manual and the examples.
+dist:
+	rm -rf dist
+	$(MAKE) $(addprefix dist/lakescript-$(VERSION)-,$(PLATFORMS))
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) lakescript-* > SHA256SUMS
+
+dist/lakescript-$(VERSION)-%:
+	mkdir -p $@
+	cp -R $(wildcard *.md LICENSE) docs notebooks $@
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) \
+		go build -trimpath -ldflags '-s -w -X lakescript/session.release=$(VERSION)' -o $@/ ./cmd/lakescript
+	cd dist && $(if $(findstring windows,$*),zip -qr $(@F).zip,tar -czf $(@F).tar.gz) $(@F)
+	rm -r $@
 
 clean:
 	rm -rf bin dist .tools

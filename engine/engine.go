@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"runtime/debug"
 	"strings"
 
@@ -84,19 +85,17 @@ func Incomplete(code string) bool { return syntax.Incomplete(code) }
 
 // guard lets ctx interrupt the work, and turns a panic into an error that the session survives.
 func (e *Engine) guard(ctx context.Context, work func() error) (err error) {
-	e.env.SetInterrupted(ctx.Err() != nil)
-	delivered := make(chan struct{})
-	stop := context.AfterFunc(ctx, func() {
-		e.env.SetInterrupted(true)
-		close(delivered)
-	})
+	w := startWatch(ctx, e.env)
 	defer func() {
-		if !stop() {
-			<-delivered // or it might interrupt the next cell
-		}
+		excess := w.end()
 		if raised := recover(); raised != nil {
 			failure := panicError(raised)
 			e.interpreter.Recover(failure)
+			err = failure
+		}
+		if stopped, ok := errors.AsType[*sqlerr.Error](err); ok && excess != nil && stopped.Class == sqlerr.Interrupted {
+			failure := panicError(*excess)
+			failure.RolledBack = stopped.RolledBack
 			err = failure
 		}
 	}()
@@ -104,8 +103,14 @@ func (e *Engine) guard(ctx context.Context, work func() error) (err error) {
 }
 
 func panicError(raised any) *sqlerr.Error {
-	if over, ok := raised.(vector.OverBudget); ok {
-		return sqlerr.OutOfMemory.New(humanize.IBytes(uint64(over.Limit))).Hint("The limit is the setting lakescript.memory_limit.")
+	switch raised := raised.(type) {
+	case fn.Aborted:
+		return sqlerr.Interrupted.New()
+	case vector.OverBudget:
+		if raised.Limit == 0 {
+			return sqlerr.TooLong.New(vector.MaxLen)
+		}
+		return sqlerr.OutOfMemory.New(humanize.IBytes(uint64(raised.Limit))).Hint("The limit is the setting lakescript.memory_limit.")
 	}
 	return sqlerr.Internal.New(raised).Hint("Please report this, with the cell and this place: %s", panicPlace(string(debug.Stack())))
 }

@@ -2,7 +2,8 @@ package session
 
 import "runtime/debug"
 
-const release = "0.1.0"
+// release is a variable so that make dist can stamp it.
+var release = "0.1.0"
 
 // Version returns the release of Lakescript, with the commit that it was built from if that is known.
 func Version() string {

@@ -1,7 +1,9 @@
 package vector
 
 import (
+	"math"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
 	"unsafe"
@@ -9,18 +11,58 @@ import (
 
 // OverBudget is the value of the panic that refuses an allocation. Go's own out-of-memory ends the
 // process; this one is recovered where the statement began.
-type OverBudget struct{ Limit int64 }
+type OverBudget struct {
+	Limit int64 // in bytes; 0 if it is [MaxLen] that was passed
+}
+
+// MaxLen is the most rows, elements or bytes that one vector or string holds, since positions have 32 bits.
+const MaxLen = math.MaxInt32
+
+func checkLen(n int) {
+	if n > MaxLen {
+		panic(OverBudget{})
+	}
+}
 
 const (
 	chargedFrom  = 4 << 10 // smaller buffers are not worth an atomic add
 	recycleEvery = 32 << 20
 	checkEvery   = 32 << 20 // reading the heap's size takes about a microsecond
+	runtimeBytes = 32 << 20 // for stacks and the collector's own tables
 )
 
 var budget struct{ limit, unchecked, uncollected, exempt atomic.Int64 }
 
 // SetMemoryLimit bounds the heap of the whole process, in bytes. Zero means no bound.
-func SetMemoryLimit(bytes int64) { budget.limit.Store(bytes) }
+// Go's collector is told to keep garbage from taking the process much further.
+func SetMemoryLimit(bytes int64) {
+	if budget.limit.Swap(bytes) == bytes {
+		return
+	}
+	soft := int64(math.MaxInt64)
+	if bytes > 0 {
+		soft = bytes + min(bytes/8+runtimeBytes, soft-bytes)
+	}
+	debug.SetMemoryLimit(soft)
+}
+
+// Overrun reports a heap that has grown well past the limit by allocations that were not charged.
+func Overrun() *OverBudget {
+	limit := budget.limit.Load()
+	if limit == 0 || fits(-limit/16, limit) {
+		return nil
+	}
+	return &OverBudget{limit}
+}
+
+// fits reports whether the heap has room for more bytes, if need be after a collection.
+func fits(bytes, limit int64) bool {
+	if heapBytes()+bytes <= limit {
+		return true
+	}
+	runtime.GC()
+	return heapBytes()+bytes <= limit
+}
 
 // Alloc returns n zero values. Every buffer whose size depends on data comes from here or is
 // announced with [Charge].
@@ -43,11 +85,7 @@ func Charge(bytes int) {
 		return
 	}
 	budget.unchecked.Store(0)
-	if heapBytes()+int64(bytes) <= limit {
-		return
-	}
-	runtime.GC()
-	if heapBytes()+int64(bytes) > limit {
+	if !fits(int64(bytes), limit) {
 		panic(OverBudget{limit})
 	}
 }
@@ -78,6 +116,7 @@ func heapBytes() int64 {
 // Sized gives a reused buffer the length n and returns it. Its contents are arbitrary.
 func Sized[T any](buffer *[]T, n int) []T {
 	if cap(*buffer) < n {
+		checkLen(n)
 		*buffer = Alloc[T](max(n, min(2*cap(*buffer), BatchRows)))
 	}
 	*buffer = (*buffer)[:n]
@@ -87,7 +126,8 @@ func Sized[T any](buffer *[]T, n int) []T {
 // Grown returns s with the length n, which is no less than it has. New elements are zero.
 func Grown[T any](s []T, n int) []T {
 	if n > cap(s) {
-		grown := Alloc[T](max(n, 2*cap(s)))
+		checkLen(n)
+		grown := Alloc[T](max(n, min(2*cap(s), MaxLen)))
 		copy(grown, s)
 		return grown[:n]
 	}

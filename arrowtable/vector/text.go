@@ -85,6 +85,7 @@ func (v *Vector) Bodies() [][]byte { return v.bodies }
 func (v *Vector) ReserveText(bytes int) {
 	own := &v.own
 	if cap(own.tail)-len(own.tail) < bytes {
+		checkLen(bytes)
 		own.tail, own.tailAt = Alloc[byte](bytes)[:0], 0
 	}
 }

@@ -123,6 +123,7 @@ func (v *Vector) resetChildren(n int) {
 // allocate points v at n uninitialised values of its own.
 func (v *Vector) allocate(form Form, width, n int) {
 	if words := (n*width + 7) / 8; words > len(v.own.data) {
+		checkLen(n)
 		v.own.data = Alloc[uint64](max(words, min(2*len(v.own.data), BatchRows*width/8)))
 	}
 	v.form, v.width, v.mask, v.n = form, uint8(width), -1, n
@@ -157,7 +158,8 @@ func (v *Vector) Resize(n int) {
 // Reserve makes room for n rows in a flat vector that uses its own memory.
 func (v *Vector) Reserve(n int) {
 	if words := (n*int(v.width) + 7) / 8; words > len(v.own.data) {
-		grown := Alloc[uint64](max(words, 2*len(v.own.data)))
+		checkLen(n)
+		grown := Alloc[uint64](max(words, min(2*len(v.own.data), MaxLen*int(v.width)/8)))
 		copy(grown, v.own.data[:(v.n*int(v.width)+7)/8])
 		v.own.data, v.data = grown, unsafe.Pointer(unsafe.SliceData(grown))
 	}

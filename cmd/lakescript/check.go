@@ -15,7 +15,8 @@ func checkCommand() *cobra.Command {
 		Short: "List syntax errors and the forms that Databricks refuses, running nothing",
 		Long: `List the syntax errors in files, or in the notebooks under folders, and the forms that Lakescript
 accepts but Databricks refuses. Nothing runs. The exit status is 1 if anything is listed.`,
-		Args: cobra.MinimumNArgs(1),
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: completeNotebooks,
 		RunE: func(command *cobra.Command, paths []string) error {
 			files, err := notebook.Find(paths, notebook.IsNotebook)
 			if err != nil {

@@ -37,8 +37,12 @@ func main() {
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "lakescript",
-		Short:         "Run Databricks SQL and SQL scripting on in-memory tables, in Jupyter or from files",
+		Use:   "lakescript",
+		Short: "Run Databricks SQL and SQL scripting on in-memory tables, in Jupyter or from files",
+		Example: `  lakescript install                      then choose Lakescript in Jupyter or VS Code
+  lakescript run -e 'SELECT 6 * 7'
+  lakescript run setup.sql pipeline.ipynb
+  source <(lakescript completion bash)`,
 		Version:       session.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,

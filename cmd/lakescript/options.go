@@ -25,6 +25,9 @@ func addSessionFlags(command *cobra.Command) {
 		} else {
 			flags.String(setting.Flag(), setting.Default, usage)
 		}
+		if setting.Operand == "BOOL" {
+			completeFlag(command, setting.Flag(), "true", "false")
+		}
 		if setting.Default == "false" {
 			flags.Lookup(setting.Flag()).NoOptDefVal = "true"
 		}

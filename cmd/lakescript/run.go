@@ -28,6 +28,7 @@ func runCommand() *cobra.Command {
 The file - is standard input. The exit status is 1 after a SQL error and 2 after bad usage.`,
 		Example: `  lakescript run setup.sql pipeline.ipynb
   lakescript run load.sql -e 'SELECT * FROM orders' --format csv > orders.csv`,
+		ValidArgsFunction: completeNotebooks,
 		RunE: func(command *cobra.Command, paths []string) error {
 			printer, err := batch.NewPrinter(format, os.Stdout, os.Stderr, errorColors())
 			if err != nil {
@@ -56,6 +57,8 @@ The file - is standard input. The exit status is 1 after a SQL error and 2 after
 	flags.StringArrayVarP(&statements, "execute", "e", nil, "Run `SQL` as one cell, after the files; may be repeated")
 	flags.StringVar(&format, "format", "table", "Print results as `table|csv|json`")
 	flags.BoolVar(&keepGoing, "keep-going", false, "Run the remaining cells after one has failed")
+	completeFlag(command, "format", "table", "csv", "json")
+	completeFlag(command, "execute")
 	addSessionFlags(command)
 	return command
 }

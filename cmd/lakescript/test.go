@@ -22,7 +22,8 @@ func testCommand() *cobra.Command {
 		Short: "Run the *_test notebooks, each in a fresh session",
 		Long: `Run the given files, and the files named *_test.sql, *_test.ipynb or *_test.py in the given folders
 or else under the current one. Comments that start with --> say what a cell must give.`,
-		Example: "  lakescript test --mount /Volumes/shop/landing=data --junit report.xml",
+		Example:           "  lakescript test --mount /Volumes/shop/landing=data --junit report.xml",
+		ValidArgsFunction: completeNotebooks,
 		RunE: func(command *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				paths = []string{"."}

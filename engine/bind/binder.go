@@ -57,6 +57,8 @@ type Binder struct {
 	declared         map[*plan.Column]types.Type // of the columns that are CHAR or VARCHAR where they are stored
 	collatedLiterals []*plan.Expr                // the folded constants that came from a COLLATE
 
+	effort effort
+
 	folded    []*vector.Vector
 	singleUse bool
 }
@@ -136,7 +138,7 @@ func must[T any](value T, err error) T {
 
 // guard runs bind and returns the error that it failed with, placed at the innermost syntax being bound.
 func guard[T any](b *Binder, at sqlerr.Span, bind func() T) (result T, err error) {
-	context, outer, inMacro, inlining := b.Context, b.at, b.inMacro, b.inlining
+	context, outer, inMacro, inlining, depth := b.Context, b.at, b.inMacro, b.inlining, b.effort.depth
 	defer func() {
 		if raised := recover(); raised != nil {
 			failed, ok := raised.(failure)
@@ -145,7 +147,7 @@ func guard[T any](b *Binder, at sqlerr.Span, bind func() T) (result T, err error
 			}
 			err = sqlerr.Locate(failed.err, b.at)
 		}
-		b.Context, b.at, b.inMacro, b.inlining = context, outer, inMacro, inlining
+		b.Context, b.at, b.inMacro, b.inlining, b.effort.depth = context, outer, inMacro, inlining, depth
 	}()
 	b.enter(at)
 	return bind(), nil

@@ -255,6 +255,7 @@ func (b *Binder) invoke(function *fn.Function, site *fn.Site, args []argument) *
 	}
 	site.Args = mapped(args, describe)
 	overload := b.overload(function, site, args)
+	checkType(overload.Result, 0, new(int))
 	for i, arg := range args {
 		values[i] = b.convert(arg.value, overload.Args[i])
 	}

@@ -107,6 +107,10 @@ func (p *printer) list(before string, exprs []syntax.Expr, separator, after stri
 }
 
 func (p *printer) expr(e syntax.Expr) {
+	const longestName = 1 << 20 // a CASE repeats its operand, so nested ones double the name at each level
+	if p.Len() > longestName {
+		return
+	}
 	switch e := e.(type) {
 	case *syntax.Name:
 		p.name(e)

@@ -32,6 +32,7 @@ func (b *Binder) with(e *syntax.With, outer *scope) (*scope, []*cte) {
 	s := outer
 	defined := mapped(e.CTEs, func(written syntax.CTE) *cte {
 		before := b.enter(written.At)
+		count(&b.effort.ctes, maxCTEs, "common table expressions")
 		definition := &cte{shared: &plan.Shared{Name: written.Name}}
 		if visible := s; e.Recursive {
 			definition.result = b.recursive(written, s)

@@ -16,7 +16,9 @@ func (b *Binder) expr(e syntax.Expr, s *scope) *plan.Expr {
 		b.probe.pass(e, s)
 	}
 	outer := b.enter(e.Span())
+	b.descend()
 	bound := b.dispatch(e, s)
+	b.effort.depth--
 	b.at = outer
 	return bound
 }

@@ -15,6 +15,7 @@ func (b *Binder) query(e *syntax.Query, outer *scope) *relation { return b.piped
 // pipedQuery binds a query. If it is the input of a pipe operator, it keeps its hidden columns.
 func (b *Binder) pipedQuery(e *syntax.Query, outer *scope, intoPipe bool) *relation {
 	before := b.enter(e.At)
+	b.descend()
 	s, defined := b.with(e.With, outer)
 	result := b.orderedBody(e, s, intoPipe)
 	if e.Limit != nil || e.Offset != nil {
@@ -27,6 +28,7 @@ func (b *Binder) pipedQuery(e *syntax.Query, outer *scope, intoPipe bool) *relat
 		}
 		result = result.over(limit)
 	}
+	b.effort.depth--
 	b.at = before
 	return result.over(defineCTEs(defined, result.node))
 }

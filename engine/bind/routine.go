@@ -1,9 +1,6 @@
 package bind
 
 import (
-	"slices"
-	"strings"
-
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin"
@@ -21,6 +18,14 @@ type inlining struct {
 	cycle *sqlerr.Class // the error if it uses itself, which also tells views from functions
 }
 
+// pathFrom names the definitions from an outer one to this one.
+func (i *inlining) pathFrom(first *inlining) string {
+	if i == first {
+		return i.name.String()
+	}
+	return i.outer.pathFrom(first) + " -> " + i.name.String()
+}
+
 // place returns the catalog and schema of unqualified names.
 func (b *Binder) place() catalog.Place {
 	if b.inlining != nil {
@@ -34,12 +39,13 @@ func (b *Binder) inPermanent() bool { return b.inlining != nil && !b.inlining.na
 
 // inline runs bind as if in the place where a view or a function was defined.
 func (b *Binder) inline(name catalog.Name, origin *catalog.Origin, cycle *sqlerr.Class, bind func()) {
-	path := []string{name.String()}
+	count(&b.effort.expansions, maxExpansions, "uses of views and functions, counting those within them")
+	depth := 1
 	for outer := b.inlining; outer != nil; outer = outer.outer {
-		if path = append(path, outer.name.String()); outer.name == name && outer.cycle == cycle {
-			slices.Reverse(path)
-			fail(cycle.New(name.Quoted(), strings.Join(path, " -> ")))
+		if outer.name == name && outer.cycle == cycle {
+			fail(cycle.New(name.Quoted(), b.inlining.pathFrom(outer)+" -> "+name.String()))
 		}
+		count(&depth, maxInlining, "views and functions one within another")
 	}
 	context := b.Context
 	b.Parameters = origin

@@ -54,6 +54,9 @@ func (c *storedColumn) bounds() (low, high int64) {
 // sources appends the stored columns whose values a column of a node has, such that leaving out their
 // rows with some value only leaves out rows with that value or NULL.
 func (p *program) sources(found []storedColumn, node plan.Node, column *plan.Column) []storedColumn {
+	if join, ok := node.(*plan.Join); ok && column != nil { // listing its columns at each level would be quadratic
+		return p.joinSources(found, join, column)
+	}
 	at := slices.Index(node.Columns(), column)
 	if at < 0 {
 		return found
@@ -79,8 +82,6 @@ func (p *program) sources(found []storedColumn, node plan.Node, column *plan.Col
 		for _, branch := range n.Branches {
 			found = p.sources(found, branch, branch.Columns()[at])
 		}
-	case *plan.Join:
-		return p.joinSources(found, n, column)
 	}
 	return found
 }

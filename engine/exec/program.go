@@ -112,6 +112,7 @@ func (x *Executor) newProgram(parent *program) *program {
 }
 
 func (p *program) build(node plan.Node) operator {
+	p.Env.AbortIfInterrupted()
 	return p.profile.watch(node, p.newOperator(node))
 }
 

@@ -56,3 +56,14 @@ func (e *Env) Check() error {
 	}
 	return nil
 }
+
+// Aborted is the value of the panic of [Env.AbortIfInterrupted].
+type Aborted struct{}
+
+// AbortIfInterrupted is [Env.Check] for code that returns no errors and changes no table. It panics,
+// and the engine recovers where the cell began.
+func (e *Env) AbortIfInterrupted() {
+	if e.Interrupted() {
+		panic(Aborted{})
+	}
+}

@@ -97,6 +97,7 @@ func (o *optimizer) unnestFilter(filter *plan.Filter) plan.Node {
 }
 
 func (u *unnesting) isCorrelated(query plan.Node) bool {
+	u.env.AbortIfInterrupted()
 	return slices.ContainsFunc(plan.Outer(query), setOf(u.input.Columns()).has)
 }
 

@@ -168,6 +168,7 @@ func (g *joinGraph) cheapestTree() *joinTree {
 		trees[i] = &joinTree{relations: 1 << i, rows: g.estimate(relation)}
 	}
 	for len(trees) > exactLimit {
+		g.env.AbortIfInterrupted()
 		trees = g.joinBestPair(trees)
 	}
 	best := make([]joinTree, 1<<len(trees))

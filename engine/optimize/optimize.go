@@ -58,6 +58,7 @@ func Expr(env *fn.Env, e *plan.Expr) *plan.Expr {
 // prepare simplifies a node's expressions, and pins the inputs whose columns count by position, since
 // later passes may change the order of any node's columns but a projection's.
 func (o *optimizer) prepare(node plan.Node) {
+	o.env.AbortIfInterrupted()
 	for _, place := range node.Exprs() {
 		*place = o.simplify(*place)
 		(*place).Each(func(e *plan.Expr) {

@@ -8,6 +8,7 @@ import (
 
 // order gives each join its keys, puts inner joins in a cheap order, and hashes the smaller side of the others.
 func (o *optimizer) order(node plan.Node) plan.Node {
+	o.env.AbortIfInterrupted()
 	switch n := node.(type) {
 	case *plan.With:
 		n.Query = o.order(n.Query)

@@ -9,6 +9,7 @@ import (
 // prune drops the columns that nobody reads. Needed holds all that the nodes above read, and gains what
 // this one reads; one set serves the whole plan, since each column is made in one place.
 func (o *optimizer) prune(node plan.Node, needed columnSet) plan.Node {
+	o.env.AbortIfInterrupted()
 	switch n := node.(type) {
 	case *plan.Scan:
 		n.Ordinals, n.Output = forNeeded(n.Ordinals, n.Output, needed), needed.among(n.Output)

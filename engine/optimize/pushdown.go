@@ -9,6 +9,7 @@ import (
 // push returns the node filtered by the terms, with each of them and of its own filters as low as it
 // can go. Terms that meet keep their order, lower ones first, so that one can guard another.
 func (o *optimizer) push(node plan.Node, terms []*plan.Expr) plan.Node {
+	o.env.AbortIfInterrupted()
 	mapOwnSubqueries(node, func(query plan.Node) plan.Node { return o.push(query, nil) })
 	var held []*plan.Expr
 	switch n := node.(type) {
@@ -69,15 +70,23 @@ func (o *optimizer) pushFilter(filter *plan.Filter, above []*plan.Expr) plan.Nod
 // rewriteTerms restates terms over what some columns are computed from. It holds back those that read
 // a blocked column, or that would repeat much work.
 func (o *optimizer) rewriteTerms(terms []*plan.Expr, columns []*plan.Column, values []*plan.Expr, blocked columnSet) (moved, held []*plan.Expr) {
-	const largestTerm = 200
+	const largestTerm, mostGrowth = 200, 500
 	if len(terms) == 0 {
 		return nil, nil
 	}
 	computed := substituting(columns, values)
+	grown := 0 // or each of a chain of queries would rewrite the filters of all above it
+	tooLarge := func(term, value *plan.Expr) bool {
+		parts := size(term) + size(value)
+		if parts <= largestTerm {
+			grown += parts
+		}
+		return parts > largestTerm || grown > mostGrowth
+	}
 	for _, term := range terms {
 		if slices.ContainsFunc(term.Reads(), func(column *plan.Column) bool {
 			value := computed[column]
-			return blocked[column] || value != nil && !value.IsLeaf() && (value.HasSubquery() || value.IsVolatile() || size(term)+size(value) > largestTerm)
+			return blocked[column] || value != nil && !value.IsLeaf() && (value.HasSubquery() || value.IsVolatile() || tooLarge(term, value))
 		}) {
 			held = append(held, term)
 		} else {

@@ -21,12 +21,14 @@ func (o *optimizer) sharingOf(shared *plan.Shared) *sharing {
 // inlineShared puts a common table expression where it is read, if that is one place or if it only
 // picks from a table, which costs less to do again than to keep.
 func (o *optimizer) inlineShared(node plan.Node) plan.Node {
+	o.env.AbortIfInterrupted()
 	with, ok := node.(*plan.With)
 	if !ok {
 		return mapChildren(node, o.inlineShared)
 	}
 	// The body goes first, so that the readers in unused expressions are gone.
 	with.Body, with.Query = o.inlineShared(with.Body), o.inlineShared(with.Query)
+	o.env.AbortIfInterrupted()
 	readers := 0
 	plan.Walk(with.Body, func(n plan.Node) {
 		if scan, ok := n.(*plan.SharedScan); ok && scan.Shared == with.Shared {

@@ -9,6 +9,7 @@ import (
 // tidy merges and drops projections, moves limits down to sorts, and computes repeated expressions once.
 // Each node keeps its columns and their order.
 func (o *optimizer) tidy(node plan.Node) plan.Node {
+	o.env.AbortIfInterrupted()
 	mapChildren(node, o.tidy)
 	switch n := node.(type) {
 	case *plan.Project:
@@ -69,9 +70,14 @@ func shareRepeats(node plan.Node, input *plan.Node) {
 	for _, e := range alwaysEvaluated(node) {
 		gather(e)
 	}
+	// The links of a long chain differ only at their far ends, but their sizes tell them apart at once.
+	sizes := make([]int, len(calls))
+	for i, call := range calls {
+		sizes[i] = size(call)
+	}
 	var below *plan.Project
 	for i, call := range calls {
-		if !slices.ContainsFunc(calls[i+1:], call.Equal) || call.IsVolatile() || call.HasSubquery() {
+		if !slices.Contains(sizes[i+1:], sizes[i]) || !slices.ContainsFunc(calls[i+1:], call.Equal) || call.IsVolatile() || call.HasSubquery() {
 			continue
 		}
 		if below == nil {

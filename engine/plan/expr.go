@@ -153,8 +153,9 @@ func (e *Expr) Any(test func(*Expr) bool) bool {
 	if test(e) {
 		return true
 	}
-	for _, arg := range e.Args {
-		if arg.Any(test) {
+	// Last to first, because a chain such as a + b + c is deep on the left.
+	for i := len(e.Args) - 1; i >= 0; i-- {
+		if e.Args[i].Any(test) {
 			return true
 		}
 	}

@@ -126,7 +126,19 @@ func (n *Join) Columns() []*Column {
 	case MarkJoin:
 		return append(slices.Clip(n.Left.Columns()), n.Mark)
 	}
-	return slices.Concat(n.Left.Columns(), n.Right.Columns())
+	return slices.Clip(n.appendColumns(nil))
+}
+
+// appendColumns fills one slice for a whole chain of joins, not one at each level.
+func (n *Join) appendColumns(columns []*Column) []*Column {
+	for _, input := range [...]Node{n.Left, n.Right} {
+		if join, ok := input.(*Join); ok && join.Kind <= FullJoin {
+			columns = join.appendColumns(columns)
+		} else {
+			columns = append(columns, input.Columns()...)
+		}
+	}
+	return columns
 }
 
 // Inputs implements [Node].

@@ -76,6 +76,7 @@ func (d *dynamic) variant(text string) variant {
 }
 
 func (d *dynamic) compile(source *sqlerr.Source, markers *markerValues) statement {
+	chargeForParsing(source)
 	statements, err := syntax.Parse(source)
 	switch {
 	case err != nil:

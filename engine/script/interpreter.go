@@ -12,6 +12,7 @@ package script
 import (
 	"cmp"
 
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/coverage"
 	"lakescript/engine/fn"
 	"lakescript/engine/portable"
@@ -86,6 +87,7 @@ func (it *Interpreter) runCell(cell *sqlerr.Source, emit func(Event) error) erro
 	for source, err := range substitute.Pieces(cell, &it.parameters) {
 		var statements []syntax.Statement
 		if err == nil {
+			chargeForParsing(source)
 			statements, err = syntax.ParseWith(source, it.parameters.Parameter)
 		}
 		if err != nil {
@@ -102,6 +104,14 @@ func (it *Interpreter) runCell(cell *sqlerr.Source, emit func(Event) error) erro
 		}
 	}
 	return nil
+}
+
+// chargeForParsing makes sure of room for a text's tokens and tree, since nothing can stop the parser.
+func chargeForParsing(source *sqlerr.Source) {
+	const bytesPerByte = 20
+	if len(source.Text) <= syntax.MaxText {
+		vector.Charge(bytesPerByte * len(source.Text))
+	}
 }
 
 func (it *Interpreter) runTopLevel(statement syntax.Statement, emit func(Event) error) error {

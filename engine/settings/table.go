@@ -168,6 +168,9 @@ var availableMemory = sync.OnceValue(func() int64 {
 	if container, err := memlimit.FromCgroup(); err == nil {
 		bytes = min(bytes, container)
 	}
+	if free, limited := freeAddressSpace(); limited {
+		bytes = min(bytes, free/3) // addresses are never given back, and a buffer that doubles leaves gaps
+	}
 	return int64(float64(bytes) * memoryShare)
 })
 

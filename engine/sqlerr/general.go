@@ -6,6 +6,7 @@ var (
 	Unsupported = define("UNSUPPORTED_FEATURE", "0A000", "Lakescript does not support <feature>.")
 	Interrupted = define("OPERATION_CANCELED", "HY008", "The cell was interrupted.")
 	OutOfMemory = define("UNABLE_TO_ACQUIRE_MEMORY", "53200", "The statement needs more memory than the limit of <limit> allows.")
+	TooLong     = define("COLLECTION_SIZE_LIMIT_EXCEEDED", "54000", "A value or a step of the statement would hold more than <limit> rows, elements or bytes.")
 	TooComplex  = define("FAILED_TO_PARSE_TOO_COMPLEX", "54001", "The statement is too complex: <reason>.")
 	UserRaised  = define("USER_RAISED_EXCEPTION", "P0001", "<errorMessage>")
 )

@@ -7,6 +7,9 @@ import (
 	"lakescript/engine/sqlerr"
 )
 
+// MaxText is the most bytes that are parsed at once.
+const MaxText = 32 << 20
+
 // Parse parses a cell: statements separated by semicolons. A cell without any is no error.
 func Parse(source *sqlerr.Source) ([]Statement, error) {
 	return parseAll(source, (*parser).cell)
@@ -50,6 +53,9 @@ func Incomplete(text string) bool {
 
 func parseAll[T any](source *sqlerr.Source, rule func(*parser) T) (T, error) {
 	var result, zero T
+	if len(source.Text) > MaxText {
+		return zero, sqlerr.TooComplex.New("its text is longer than 32 MiB").Hint("Load data from a file with read_files.")
+	}
 	p := newParser(source)
 	failed := p.attempt(func() {
 		result = rule(p)

@@ -90,7 +90,8 @@ func appendSeparated(dst []byte, args []*vector.Vector, row int) ([]byte, error)
 	separator, pending := args[0].Text(row), ""
 	add := func(v *vector.Vector, i int) {
 		if !v.IsNull(i) {
-			dst, pending = append(append(dst, pending...), v.Text(i)...), separator
+			text := v.Text(i)
+			dst, pending = append(append(grow(dst, len(pending)+len(text)), pending...), text...), separator
 		}
 	}
 	for _, arg := range args[1:] {
