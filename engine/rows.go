@@ -30,7 +30,7 @@ func (e *Engine) Rows(result *Result) iter.Seq2[[]render.Value, error] {
 					text = formatters[i](text[:0], column, row)
 					values[i] = render.Value{Text: string(text)}
 				}
-				if !yield(values, nil) {
+				if err := e.env.Check(); !yield(values, err) || err != nil {
 					return
 				}
 			}

@@ -5,6 +5,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -89,11 +90,13 @@ type Result struct {
 	Columns []render.Column
 	Rows    iter.Seq2[[]render.Value, error] // perhaps only the first ones; the slice is reused
 	Total   int
+
+	check func() error // fails after an interrupt
 }
 
 // Table collects the rows.
 func (r *Result) Table() (render.Table, error) {
-	table := render.Table{Columns: r.Columns, Total: r.Total}
+	table := render.Table{Columns: r.Columns, Total: r.Total, Check: r.check}
 	for row, err := range r.Rows {
 		if err != nil {
 			return table, err
@@ -146,17 +149,21 @@ func (s *Session) describe(ctx context.Context, result *engine.Result) *Result {
 	for i, field := range result.Fields {
 		columns[i] = render.Column{Name: field.Name, Type: field.Type.String(), Numeric: field.Type.IsNumeric()}
 	}
+	check := func() error {
+		if ctx.Err() != nil {
+			return sqlerr.Interrupted.New()
+		}
+		return nil
+	}
 	rows := func(yield func([]render.Value, error) bool) {
 		for row, err := range s.engine.Rows(result) {
-			if ctx.Err() != nil {
-				err = sqlerr.Interrupted.New()
-			}
+			err = cmp.Or(err, check())
 			if !yield(row, err) || err != nil {
 				return
 			}
 		}
 	}
-	return &Result{columns, rows, result.Total}
+	return &Result{columns, rows, result.Total, check}
 }
 
 // Completeness says whether a console should run what has been typed, or wait for more.

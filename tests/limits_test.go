@@ -18,7 +18,7 @@ import (
 const (
 	beforeLimit = "CREATE TABLE t AS SELECT * FROM VALUES (1), (2), (3) AS v(a); DECLARE kept = 36"
 	afterLimit  = "(SELECT sum(a) FROM t) + kept"
-	endlessRows     = "range(1000000000000)"
+	endlessRows = "range(1000000000000)"
 )
 
 // series joins n copies of a text, in which # counts from 1 and @ from 0.
@@ -91,7 +91,7 @@ func TestNestingLimits(t *testing.T) {
 		"subqueries":  {nested(deep, "SELECT * FROM (", "SELECT 1", ")"), "54001"},
 		"blocks":      {nested(deep, "BEGIN ", "SELECT 1;", " END;"), "54001"},
 		"types":       {"SELECT NULL::" + nested(deep, "ARRAY<", "INT", ">"), "54001"},
-		"grown type":  {"CREATE TABLE x AS SELECT 1 a; LOOP CREATE OR REPLACE TABLE x AS SELECT array(array(array(a))) a FROM x; END LOOP", "54001"},
+		"grown type":  {"CREATE TABLE x AS SELECT 1 a; LOOP CREATE OR REPLACE TABLE x AS SELECT " + nested(40, "array(", "a", ")") + " a FROM x; END LOOP", "54001"},
 		"wide type":   {"SELECT 1 c0, " + series(40, "struct(c@, c@ d) c#", ", "), "54001"},
 		"CTEs":        {"WITH c0 AS (SELECT 1), " + series(deep, "c# AS (TABLE c@)", ", ") + " SELECT 1", "54001"},
 		"views":       {"CREATE VIEW v0 AS TABLE t;" + series(101, "CREATE VIEW v# AS TABLE v@", ";"), "54001"},
@@ -121,9 +121,9 @@ func TestLargeStatements(t *testing.T) {
 		query func(n int) string
 		want  string
 	}{
-		"OR":     {5000, func(n int) string { return "FROM t WHERE " + series(n, "a * # = 4999", " OR ") }, "1"},
-		"AND":    {5000, func(n int) string { return "FROM t WHERE " + series(n, "a + 4998 <> #", " AND ") }, "3"},
-		"IN":     {5000, func(n int) string { return "FROM t WHERE a + 4998 IN (" + series(n, "#", ", ") + ")" }, "3"},
+		"OR":     {5000, func(n int) string { return "SELECT a FROM t WHERE " + series(n, "a * # = 4999", " OR ") }, "1"},
+		"AND":    {5000, func(n int) string { return "SELECT a FROM t WHERE " + series(n, "a + 4998 <> #", " AND ") }, "3"},
+		"IN":     {5000, func(n int) string { return "SELECT a FROM t WHERE a + 4998 IN (" + series(n, "#", ", ") + ")" }, "3"},
 		"+":      {5000, func(n int) string { return "SELECT " + series(n, "a", " + ") + " FROM t" }, "30000"},
 		"CASE":   {5000, func(n int) string { return "SELECT CASE " + series(n, "WHEN a * 1000 = # THEN #", " ") + " END FROM t" }, "6000"},
 		"VALUES": {20_000, func(n int) string { return "VALUES " + series(n, "(#)", ", ") }, "200010000"},
@@ -157,15 +157,16 @@ func TestLargeStatements(t *testing.T) {
 	}
 }
 
-// TestInterrupts runs cells that would take minutes or hours.
+// TestInterrupts runs cells that would take seconds or for ever.
 func TestInterrupts(t *testing.T) {
 	for name, code := range map[string]string{
 		"loop":        "LOOP SET kept = 36; END LOOP",
 		"scan":        "SELECT max(id) FROM " + endlessRows,
 		"join":        "SELECT count(*) FROM range(1000000) a JOIN range(1000000) b ON a.id + b.id < 0",
-		"window":      "SELECT max(m) FROM (SELECT median(id) OVER (ORDER BY id ROWS 100000 PRECEDING) m FROM range(200000))",
-		"regex":       `SELECT count_if(repeat('ab ', 50000) || id RLIKE r'(\w+) (\d+)x') FROM range(1000000)`,
-		"LIKE":        "SELECT repeat('a', 5000000) LIKE '%' || repeat('a_', 20000) || 'b%'",
+		"window":      "SELECT max(m) FROM (SELECT size(collect_set(id % 9) OVER (ORDER BY id ROWS 100000 PRECEDING)) m FROM range(200000))",
+		"regex":       `SELECT repeat('a', 60) RLIKE r'(a+)+\1b'`,
+		"long rows":   "SELECT max(sha2(s, 512)), max(sha2(s, 384)) FROM (SELECT repeat('x', 10000) || id s FROM " + endlessRows + ")",
+		"array sort":  "SELECT sort_array(shuffle(sequence(1, 3000000)))[0]",
 		"levenshtein": "SELECT levenshtein(repeat('a', 1000000), repeat('b', 1000000))",
 		"optimiser":   "WITH c0 AS (TABLE t), " + series(9000, "c# AS (SELECT a + 1 a FROM c@)", ", ") + " TABLE c9000",
 		"transaction": "BEGIN TRANSACTION; DELETE FROM t; SELECT max(id) FROM " + endlessRows,

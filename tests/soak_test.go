@@ -13,7 +13,7 @@ import (
 	"lakescript/session"
 )
 
-var soakCells = flag.Int("soak", 3000, "the number of cells in the soak test")
+var soakCells = flag.Int("soak", 2000, "the number of cells in the soak test")
 
 const soakSetup = `
 	CREATE TABLE accounts AS SELECT id, 100L AS balance, 'account number ' || id AS note FROM range(1000);

@@ -20,6 +20,8 @@ type Table struct {
 	Columns []Column
 	Rows    [][]Value
 	Total   int // the number of rows in the whole result
+	// Check, if set, is called while a large table is drawn, which its error ends.
+	Check func() error
 }
 
 // Column describes one column.

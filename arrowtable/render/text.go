@@ -9,6 +9,9 @@ import (
 	"github.com/olekukonko/tablewriter/pkg/twcache"
 	"github.com/olekukonko/tablewriter/tw"
 	"golang.org/x/text/unicode/norm"
+
+	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/vector"
 )
 
 // pen is a tablewriter with its output. Making one allocates a cache of 400 KB, so pens are
@@ -36,6 +39,16 @@ func (p *pen) release() {
 
 // Text returns the table drawn for a terminal, without a final line feed.
 func (t Table) Text() (string, error) {
+	const manyCells, bytesPerCell = 10_000, 256
+	cells := len(t.Rows) * len(t.Columns)
+	if cells < manyCells || t.Check == nil {
+		return t.draw()
+	}
+	vector.Charge(cells * bytesPerCell)
+	return parallel.Detached(t.Check, t.draw)
+}
+
+func (t Table) draw() (string, error) {
 	header := make([]string, len(t.Columns))
 	alignment := make(tw.Alignment, len(t.Columns))
 	for i, column := range t.Columns {

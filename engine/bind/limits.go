@@ -18,7 +18,7 @@ const (
 
 // A type can grow from one statement to the next.
 const (
-	maxTypeDepth = 1000
+	maxTypeDepth = 200
 	maxTypeParts = 100_000
 )
 

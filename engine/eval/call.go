@@ -24,7 +24,7 @@ func (c *Compiler) call(e *plan.Expr, batch *Batch) node {
 		expr: e, batch: batch, args: make([]Expr, len(e.Args)),
 		kernel: e.Func.NewKernel(c.Env), everyRow: e.Volatility == fn.Volatile,
 	}
-	n.call.Args, n.call.Out = make([]*vector.Vector, len(e.Args)), vector.New(e.Type, 0)
+	n.call.Args, n.call.Out, n.call.Env = make([]*vector.Vector, len(e.Args)), vector.New(e.Type, 0), c.Env
 	for i, arg := range e.Args {
 		if arg.Op == plan.OpLambda {
 			n.call.Lambdas, n.everyRow = append(n.call.Lambdas, c.lambda(arg, batch)), true

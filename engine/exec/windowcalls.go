@@ -91,6 +91,7 @@ func (k *windowWorker) delimit(keys []order.Key, startBuffer, endBuffer *[]int32
 	changes := k.changes
 	for _, key := range keys {
 		order.MarkChanges(changes, key.Column)
+		k.of.program.Env.AbortIfInterrupted()
 	}
 	starts, ends := vector.Sized(startBuffer, len(changes)), vector.Sized(endBuffer, len(changes))
 	start, end := int32(0), int32(len(changes))

@@ -101,6 +101,9 @@ func Unary[A, R Native](a Of[A], result Of[R], f func(A) (R, error)) Overload {
 		xs, out := ColumnOf[A](call.Args[0]), ColumnOf[R](call.Out)
 		valid := call.Out.Validity()
 		for row := range call.Rows {
+			if call.Stopped(row) {
+				return call.Env.Check()
+			}
 			if valid != nil && !vector.Bit(valid, row) {
 				continue
 			}
@@ -125,6 +128,9 @@ func Dyadic[A, B, R Native](a Of[A], b Of[B], result Of[R], f func(A, B) (R, err
 		xs, ys, out := ColumnOf[A](call.Args[0]), ColumnOf[B](call.Args[1]), ColumnOf[R](call.Out)
 		valid := call.Out.Validity()
 		for row := range call.Rows {
+			if call.Stopped(row) {
+				return call.Env.Check()
+			}
 			if valid != nil && !vector.Bit(valid, row) {
 				continue
 			}

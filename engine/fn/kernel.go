@@ -23,7 +23,11 @@ type Call struct {
 	Out     *vector.Vector
 	Lambdas []Lambda // in the order of the arguments
 	Try     bool
+	Env     *Env // if set, an interrupt can end the call between two rows
 }
+
+// Stopped reports an interrupt, looking only at every few rows. A batch of long strings can take seconds.
+func (c *Call) Stopped(row int) bool { return row&7 == 7 && c.Env != nil && c.Env.Interrupted() }
 
 // Lambda evaluates a lambda for len(rows) elements, each belonging to that row of the call, with one
 // flat or constant vector for each parameter. Its flat result is good until it is called again.
@@ -49,6 +53,9 @@ func Absorbs(err error, try bool) bool {
 // EachRow calls visit for each row where Out is not NULL yet, and passes errors to [Call.Fail].
 func (c *Call) EachRow(visit func(row int) error) error {
 	for row := range c.Rows {
+		if c.Stopped(row) {
+			return c.Env.Check()
+		}
 		if c.Out.IsNull(row) {
 			continue
 		}

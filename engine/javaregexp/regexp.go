@@ -7,10 +7,8 @@ package javaregexp
 
 import (
 	"encoding/binary"
-	"errors"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
@@ -18,17 +16,11 @@ import (
 	"lakescript/arrowtable/vector"
 )
 
-// Bounds of the search for one match by backtracking.
-const (
-	timeLimit  = 5 * time.Second
-	stackLimit = 1 << 23
-)
-
-// ErrTooCostly ends a search that backtracks for too long or too deep.
-var ErrTooCostly = errors.New("the search backtracks too much")
-
 // Regexp is a compiled expression with its buffers. It belongs to one goroutine.
 type Regexp struct {
+	// Check is called during a long search, which its error ends.
+	Check func() error
+
 	groups []string
 	match  Match
 
@@ -51,12 +43,11 @@ func Compile(pattern string, ignoreCase bool) (*Regexp, error) {
 	if t.err != nil {
 		return nil, t.err
 	}
-	backtracker, err := regexp2.Compile(translated, regexp2.OptionMaxBacktrackingStackSize(stackLimit))
+	backtracker, err := newBacktracker(translated, quickTime)
 	if err != nil {
 		return nil, err
 	}
-	backtracker.MatchTimeout = timeLimit
-	re := &Regexp{groups: t.groups, backtracker: backtracker, plainOnly: t.anchored}
+	re := &Regexp{Check: func() error { return nil }, groups: t.groups, backtracker: backtracker, plainOnly: t.anchored}
 	re.match.bounds = make([]int, 2*len(t.groups)+2)
 	if !t.backtracks {
 		_, translated = translate(pattern, flags, true)
@@ -170,23 +161,4 @@ func (re *Regexp) eachLiteral(s string, visit func(*Match) bool) {
 			return
 		}
 	}
-}
-
-func (re *Regexp) backtrack(s string, from int, visit func(*Match) bool) error {
-	re.match.subject, re.runes, re.offsets = s, re.runes[:0], re.offsets[:0]
-	for offset, r := range s {
-		re.runes, re.offsets = append(re.runes, r), append(re.offsets, offset)
-	}
-	re.offsets = append(re.offsets, len(s))
-	err := re.backtracker.FindRunesMatches(re.runes, utf8.RuneCountInString(s[:from]), func(found regexp2.MatchView) bool {
-		for group := range re.Groups() + 1 {
-			start, length, _ := found.GroupRange(group)
-			re.match.bounds[2*group], re.match.bounds[2*group+1] = re.offsets[start], re.offsets[start+length]
-		}
-		return visit(&re.match)
-	})
-	if err != nil {
-		return ErrTooCostly
-	}
-	return nil
 }

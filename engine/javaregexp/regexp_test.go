@@ -109,3 +109,14 @@ func TestFullAutomatonHandsOver(t *testing.T) {
 		t.Errorf("got %d bytes, full: %v", len(got), re.automaton.isFull())
 	}
 }
+
+func TestSlowSearchesGiveTheSameMatches(t *testing.T) {
+	re, err := Compile(`(a+)+\1b|(c)|$`, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	slow := strings.Repeat("a", 19)
+	if got, want := marked(t, re, "c"+slow+"éc", "<$2>"), "<c>"+slow+"é<c><>"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -64,6 +64,9 @@ func sorting(nullIsLeast bool) arrangement {
 			}
 			a.keep(within, present)
 			values := len(a.picked) - start
+			if values > longArray {
+				order = interruptibly(a.env, order)
+			}
 			slices.SortStableFunc(a.picked[start:], order)
 			if nulls := int(within.Len) - values; nulls > 0 {
 				null := firstNull(elements, within)
@@ -77,6 +80,16 @@ func sorting(nullIsLeast bool) arrangement {
 			}
 			return nil
 		}
+	}
+}
+
+// longArray is the length from which sorting takes milliseconds.
+const longArray = 10_000
+
+func interruptibly(env *fn.Env, order func(i, j int32) int) func(i, j int32) int {
+	return func(i, j int32) int {
+		env.AbortIfInterrupted()
+		return order(i, j)
 	}
 }
 

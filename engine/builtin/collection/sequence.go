@@ -107,17 +107,25 @@ func (s *sequencer) count(row int, start, stop, step int64) error {
 	}
 	first := s.out.Len()
 	s.out.Resize(first + n)
+	const piece = 1 << 20
+	for done := 0; done < n && err == nil; done += piece {
+		s.fill(first+done, first+min(done+piece, n), start+int64(done)*step, step)
+		err = s.env.Check()
+	}
+	return err
+}
+
+func (s *sequencer) fill(first, end int, start, step int64) {
 	switch s.out.Layout() {
 	case types.LayoutInt8:
-		fillSteps(vector.Values[int8](s.out)[first:], start, step)
+		fillSteps(vector.Values[int8](s.out)[first:end], start, step)
 	case types.LayoutInt16:
-		fillSteps(vector.Values[int16](s.out)[first:], start, step)
+		fillSteps(vector.Values[int16](s.out)[first:end], start, step)
 	case types.LayoutInt32:
-		fillSteps(vector.Values[int32](s.out)[first:], start, step)
+		fillSteps(vector.Values[int32](s.out)[first:end], start, step)
 	default:
-		fillSteps(vector.Values[int64](s.out)[first:], start, step)
+		fillSteps(vector.Values[int64](s.out)[first:end], start, step)
 	}
-	return nil
 }
 
 func fillSteps[T vector.Integer](values []T, start, step int64) {

@@ -79,15 +79,13 @@ func searchingWith(args []types.Type, result types.Type, newSearch func() search
 	return func(site *fn.Site) (fn.Overload, error) {
 		name, ignoreCase := site.Name, collationOf(site) == types.UTF8Lcase
 		return keepingCollation(fn.Overload{Args: args, Result: result, NewKernel: func(env *fn.Env) fn.Kernel {
-			patterns, search := newPatternCache(name, ignoreCase), newSearch()
+			patterns, search, check := newPatternCache(name, ignoreCase), newSearch(), env.Check
 			return func(call *fn.Call) error {
 				return call.EachRow(func(row int) error {
 					re, err := patterns.get(call.Args[1].Text(row))
 					if err == nil {
+						re.Check = check
 						err = search(call, row, call.Args[0].Text(row), re)
-					}
-					if err == nil {
-						return env.Check()
 					}
 					if errors.Is(err, javaregexp.ErrTooCostly) {
 						return sqlerr.PatternTooCostly.New(patterns.source)

@@ -84,6 +84,9 @@ func building(args []types.Type, result types.Type, build func(env *fn.Env) appe
 		appendRow, buffer := build(env), []byte(nil)
 		return func(call *fn.Call) error {
 			for row := range call.Rows {
+				if call.Stopped(row) {
+					return call.Env.Check()
+				}
 				if call.Out.IsNull(row) {
 					continue
 				}
