@@ -40,6 +40,7 @@ type Options struct {
 type Engine struct {
 	env         *fn.Env
 	interpreter *script.Interpreter
+	guards      int // more than one while a paused cell evaluates something
 }
 
 // New returns an engine with an empty catalog.
@@ -50,7 +51,7 @@ func New(options Options) *Engine {
 	env := fn.NewEnv()
 	interpreter := script.New(env, options.Settings, options.AllRows)
 	interpreter.Cover(options.Coverage)
-	return &Engine{env, interpreter}
+	return &Engine{env: env, interpreter: interpreter}
 }
 
 // Parameters returns what :name and ${name} stand for.
@@ -86,8 +87,12 @@ func Incomplete(code string) bool { return syntax.Incomplete(code) }
 // guard lets ctx interrupt the work, and turns a panic into an error that the session survives.
 func (e *Engine) guard(ctx context.Context, work func() error) (err error) {
 	w := startWatch(ctx, e.env)
+	e.guards++
 	defer func() {
 		excess := w.end()
+		if e.guards--; e.guards == 0 {
+			e.env.SetInterrupted(false) // completion binds between cells
+		}
 		if raised := recover(); raised != nil {
 			failure := panicError(raised)
 			e.interpreter.Recover(failure)
