@@ -63,7 +63,7 @@ func launch(t *testing.T, transport string, environment ...string) *client {
 	}()
 	t.Cleanup(func() {
 		_ = c.process.Process.Kill()
-		<-c.exited
+		<-c.exited //nolint:errcheck // it was just killed
 	})
 	c.connect()
 	return c

@@ -94,10 +94,10 @@ func New(options Options, columns []render.Column, rows iter.Seq2[[]render.Value
 		return nil, err
 	}
 	c := &Chart{kind: roles.kind, title: options.Title, xName: columns[roles.x].Name, scale: scaleOf(columns[roles.x])}
-	switch {
-	case c.kind == Bar:
+	switch c.kind {
+	case Bar:
 		c.scale = categorical
-	case c.kind == Histogram:
+	case Histogram:
 		c.yName = "rows"
 	}
 	if len(roles.y) == 1 {

@@ -91,11 +91,14 @@ def main():
     parser.add_argument("--rows", type=int, default=5_000_000, help="rows in the largest table")
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
+    files = tempfile.TemporaryDirectory()
+    os.chdir(files.name)
     ours, peers = Lakescript(), {"duckdb": DuckDB(), "postgres": Postgres()}
     try:
         for statement in tables(options.rows):
             ours.run(statement)
             peers["duckdb"].run(statement)
+        peers["duckdb"].run("COPY events TO 'events.csv'; COPY events TO 'events.parquet'")
         print("| Workload | Lakescript, ms | Peer, ms | Peer | Speed-up |\n|---|--:|--:|---|--:|")
         for work in workloads():
             if re.search(options.only, work.name):

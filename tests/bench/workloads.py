@@ -81,6 +81,8 @@ def queries() -> list[Workload]:
 
 def writes() -> list[Workload]:
     listed = ", ".join(f"({i}, 'item {i * 7}', {i % 977}.25, DATE '2025-03-{1 + i % 28:02}')" for i in range(10_000))
+    changes = "UPDATE events SET amount = amount + 1 WHERE store < 250; DELETE FROM events WHERE channel = 'channel-1'"
+    loads = {"reset": "DROP TABLE IF EXISTS loaded", "check": "SELECT sum(amount) FROM loaded"}
     return [
         Workload("deduplicating-merge", """MERGE INTO latest t USING (SELECT shopper, day, amount FROM events WHERE store < 100
                 QUALIFY row_number() OVER (PARTITION BY shopper ORDER BY day DESC, id) = 1) AS s ON t.shopper = s.shopper
@@ -88,6 +90,11 @@ def writes() -> list[Workload]:
               WHEN NOT MATCHED THEN INSERT (shopper, day, amount) VALUES (s.shopper, s.day, s.amount)""",
                  reset="CREATE OR REPLACE TABLE latest AS SELECT shopper, min(day) AS day, min(amount) AS amount FROM events WHERE store > 400 GROUP BY shopper",
                  check="SELECT sum(amount) FROM latest"),
+        Workload("update-and-undo", f"BEGIN TRANSACTION; {changes}; ROLLBACK", check="SELECT sum(amount) FROM events"),
+        Workload("load-csv", "CREATE TABLE loaded AS SELECT * FROM read_files('events.csv')", **loads,
+                 peers={"duckdb": "CREATE TABLE loaded AS SELECT * FROM 'events.csv'"}),
+        Workload("load-parquet", "CREATE TABLE loaded AS SELECT * FROM parquet.`events.parquet`", **loads,
+                 peers={"duckdb": "CREATE TABLE loaded AS SELECT * FROM 'events.parquet'"}),
         Workload("wide-copy", "CREATE TABLE copied AS SELECT * FROM wide WHERE c1 < 500",
                  reset="DROP TABLE IF EXISTS copied", check="SELECT sum(c499) FROM copied"),
         Workload("values-list", f"INSERT INTO listed VALUES {listed}", check="SELECT sum(price) FROM listed",
@@ -97,13 +104,13 @@ def writes() -> list[Workload]:
 
 def scripts() -> list[Workload]:
     fresh = "DROP TABLE IF EXISTS log; CREATE TABLE log (n BIGINT)"
-    seeded = f"{fresh}; DROP TABLE IF EXISTS seed; CREATE TABLE seed (id INT); INSERT INTO seed VALUES " + ",".join(f"({i})" for i in range(500))
+    seeded = f"{fresh}; DROP TABLE IF EXISTS seed; CREATE TABLE seed (id INT PRIMARY KEY, uses INT); INSERT INTO seed VALUES " + ",".join(f"({i}, 0)" for i in range(500))
     pairs = "SELECT a.id * b.id AS v FROM seed a CROSS JOIN seed b"
 
     def script(name: str, ours: str, theirs: str, declare: str = "", define: tuple[str, str] = ("", "")) -> Workload:
         return Workload(
             name, f"{define[0]} BEGIN DECLARE i, total BIGINT DEFAULT 0; {ours} INSERT INTO log VALUES (total); END",
-            check="SELECT sum(n) FROM log", reset=seeded,
+            check="SELECT sum(n) + (SELECT sum(uses) FROM seed) FROM log", reset=seeded,
             peers={"postgres": f"{define[1]} DO $$ DECLARE i BIGINT := 0; total BIGINT := 0; {declare} BEGIN {theirs} INSERT INTO log VALUES (total); END $$"},
         )
 
@@ -111,6 +118,8 @@ def scripts() -> list[Workload]:
         return script(name, f"WHILE i < {times} DO {ours}; SET i = i + 1; END WHILE;", f"WHILE i < {times} LOOP {theirs}; i := i + 1; END LOOP;", **more)
 
     return [
+        repeated("loop", 3_000_000, "IF i % 7 < 3 THEN SET total = total + i; END IF", "IF i % 7 < 3 THEN total := total + i; END IF"),
+        repeated("point-updates", 100_000, "UPDATE seed SET uses = uses + 1 WHERE id = i % 500", "UPDATE seed SET uses = uses + 1 WHERE id = i % 500"),
         repeated("procedure-calls", 200_000, "CALL bump(i, total)", "CALL bump(i, total)", define=(
             "CREATE OR REPLACE PROCEDURE bump(step BIGINT, INOUT t BIGINT) AS BEGIN SET t = t + step % 5; END;",
             "CREATE OR REPLACE PROCEDURE bump(step BIGINT, INOUT t BIGINT) LANGUAGE plpgsql AS $$ BEGIN t := t + step % 5; END $$;")),
