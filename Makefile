@@ -10,7 +10,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 win
 FUZZTIME ?= 1m
 SOAK_CELLS ?= 100000
 
-.PHONY: dist fuzz soak bench build example test test-jupyter test-spark notebooks lint install clean
+.PHONY: dist fuzz soak bench bench-scale build example test test-jupyter test-spark notebooks lint install clean
 
 # Writes bin/lakescript.
 build:
@@ -38,6 +38,10 @@ test-spark: build
 # Times the kernel beside DuckDB and PostgreSQL, which are installed into .tools. ONLY picks workloads by name.
 bench: build $(TOOLS)/peers
 	PATH="$(TOOLS)/peers/bin:$$PATH" tests/jupyter/with-kernel $(TOOLS)/peers/bin/python tests/bench/bench.py $(ONLY)
+
+# Shows how time and memory grow with ten times the rows.
+bench-scale: build
+	tests/jupyter/with-kernel python tests/bench/scale.py
 
 $(TOOLS)/peers:
 	micromamba create --yes --quiet --prefix $@ --channel conda-forge python=3.12 nbconvert papermill jupyter_kernel_test python-duckdb postgresql=18
