@@ -12,6 +12,9 @@ import (
 // lookupTime is how long completion may spend on learning the columns of files.
 const lookupTime = time.Second
 
+// serverTime is how long it may wait for the catalog of a remote server.
+const serverTime = 3 * time.Second
+
 // Completion is what can replace a range of bytes.
 type Completion = complete.Completion
 
@@ -21,7 +24,7 @@ func (s *Session) Complete(ctx context.Context, code string, offset int) (Comple
 	if start := len(code) - len(strings.TrimLeft(code, " \t\r\n")); start < offset && code[start] == '%' && !strings.ContainsAny(code[start:offset], " \t\r\n") {
 		return completeMagic(code, start, offset), nil
 	}
-	failure := s.withNames(ctx, func(names complete.Names) {
+	failure := s.withNames(ctx, code, func(names complete.Names) {
 		if sql, ok := sqlOf(code, offset); ok {
 			completion = complete.At(names, sql, offset)
 		} else if notebook.Magic(code) == "%run" {
@@ -34,12 +37,15 @@ func (s *Session) Complete(ctx context.Context, code string, offset int) (Comple
 // Inspect describes the name at a byte offset of a cell. It returns the empty string if there is nothing to say.
 func (s *Session) Inspect(ctx context.Context, code string, offset int) (description string, failure *Failure) {
 	if sql, ok := sqlOf(code, offset); ok {
-		failure = s.withNames(ctx, func(names complete.Names) { description = complete.Inspect(names, sql, offset) })
+		failure = s.withNames(ctx, code, func(names complete.Names) { description = complete.Inspect(names, sql, offset) })
 	}
 	return description, failure
 }
 
-func (s *Session) withNames(ctx context.Context, work func(complete.Names)) *Failure {
+func (s *Session) withNames(ctx context.Context, code string, work func(complete.Names)) *Failure {
+	fetching, stop := context.WithTimeout(ctx, serverTime)
+	defer stop()
+	_ = s.engine.FetchNames(fetching, code) // without the server there are still keywords, functions and variables
 	ctx, cancel := context.WithTimeout(ctx, lookupTime)
 	defer cancel()
 	return newFailure(s.engine.WithNames(ctx, work))

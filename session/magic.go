@@ -46,6 +46,8 @@ func magics() []magic {
 			doc: "Forgets the session's tables, views, routines, variables and settings.\nAn open transaction is rolled back. Stored tables and files stay as they are.",
 		},
 		{names: []string{"%export", "%%export"}, run: runExport, usage: "%export FILE [OPTION=VALUE ...]", doc: "Writes all rows of a query to one file, in the format of its extension."},
+		{names: []string{"%pull"}, run: runPull, usage: "%pull TABLE [AS QUERY]", doc: "Copies a table or a query's result from the remote server to a local table."},
+		{names: []string{"%push"}, run: runPush, usage: "%push TABLE [AS NAME] [REPLACE | APPEND]", doc: "Copies a local table to the remote server."},
 		{names: []string{"%run"}, run: runNotebook, usage: `%run PATH [$NAME="VALUE" ...]`, doc: "Runs another notebook or SQL file in this session."},
 		{names: []string{"%help"}, run: showHelp, usage: "%help [MAGIC]", doc: "Lists the magics, or explains one."},
 		{names: []string{papermillHeader}, run: injectParameters},

@@ -40,6 +40,8 @@ type Options struct {
 	AllRows bool
 	// Coverage makes the session record which statements and branches run.
 	Coverage bool
+	// LocalOnly ignores the setting for a remote server, and refuses to change it.
+	LocalOnly bool
 }
 
 // Settings lists Lakescript's own settings, with their flags and environment variables.
@@ -60,6 +62,9 @@ func New(options Options) (*Session, *Failure) {
 		if err := values.Configure(key, value); err != nil {
 			return nil, newFailure(err)
 		}
+	}
+	if options.LocalOnly {
+		values.StayLocal()
 	}
 	s := &Session{settings: values}
 	if options.Coverage {

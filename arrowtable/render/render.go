@@ -19,10 +19,13 @@ const maxValueBytes = 10_000
 type Table struct {
 	Columns []Column
 	Rows    [][]Value
-	Total   int // the number of rows in the whole result
+	Total   int // the number of rows in the whole result, or Uncounted
 	// Check, if set, is called while a large table is drawn, which its error ends.
 	Check func() error
 }
+
+// Uncounted is the total of a result that has more rows than were fetched.
+const Uncounted = -1
 
 // Column describes one column.
 type Column struct {
@@ -39,6 +42,9 @@ type Value struct {
 
 // summary says how many rows there are, and how many of them are shown.
 func (t Table) summary() string {
+	if t.Total == Uncounted {
+		return "first " + groupDigits(len(t.Rows)) + " shown; the server has more rows"
+	}
 	total := groupDigits(t.Total) + " rows"
 	if t.Total == 1 {
 		total = "1 row"

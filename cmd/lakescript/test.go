@@ -25,6 +25,9 @@ or else under the current one. Comments that start with --> say what a cell must
 		Example:           "  lakescript test --mount /Volumes/shop/landing=data --junit report.xml",
 		ValidArgsFunction: completeNotebooks,
 		RunE: func(command *cobra.Command, paths []string) error {
+			if command.Flag("remote").Changed {
+				return errors.New("tests always run locally, so --remote cannot be used")
+			}
 			if len(paths) == 0 {
 				paths = []string{"."}
 			}

@@ -268,7 +268,7 @@ func (d *destination) takeOnlyRow(q *query) error {
 	if err != nil {
 		return err
 	}
-	if total > 1 {
+	if total > 1 || total == uncounted {
 		return sqlerr.RowSubqueryTooManyRows.New()
 	}
 	rows := position{chunks: chunks}

@@ -1,13 +1,13 @@
 package script
 
 import (
+	"lakescript/arrowtable/render"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/bind"
 	"lakescript/engine/catalog"
 	"lakescript/engine/eval"
 	"lakescript/engine/exec"
-	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
@@ -37,12 +37,12 @@ type backend interface {
 	use(place catalog.Place) catalog.Place
 	// version changes whenever the catalog does.
 	version() uint64
-	configure(values *settings.Settings)
 }
 
 // queryPlan is a query that can run many times.
 type queryPlan interface {
-	// Collect returns the first maxRows rows, or all of them for everyRow, and the number of rows in all.
+	// Collect returns the first maxRows rows, or all of them for everyRow, and the number of rows in all,
+	// which may be uncounted if there are more than it returns.
 	Collect(maxRows int) ([]vector.Chunk, int64, error)
 	// Stale reports whether the plan should be made again.
 	Stale() bool
@@ -50,6 +50,11 @@ type queryPlan interface {
 
 // everyRow is the limit that is none.
 const everyRow = -1
+
+// uncounted stands for a number of rows that a server has not told.
+const uncounted = render.Uncounted
+
+var uncountedWrite = exec.Counts{Inserted: uncounted}
 
 // writePlan is a write that can run many times.
 type writePlan interface {

@@ -21,7 +21,7 @@ func (it *Interpreter) applySettings() {
 		it.env.Clock = func() time.Time { return now }
 	}
 	vector.SetMemoryLimit(values.MemoryLimit)
-	it.backend.configure(it.settings)
+	it.chooseBackend()
 	it.invalidate()
 }
 

@@ -8,7 +8,6 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/exec"
-	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
 
@@ -34,7 +33,7 @@ func (c *compiler) dataStatement(parsed syntax.Statement) statement {
 	case *syntax.RemoveWidget:
 		return c.removeWidget(s)
 	case *syntax.Unsupported:
-		return failing(sqlerr.Unsupported.New(s.Feature))
+		return c.unsupported(s)
 	case *syntax.Drop:
 		if s.Kind == syntax.VariableObject {
 			return c.dropVariable(s)
@@ -127,6 +126,12 @@ func (w *write) run() error {
 	it.noteCatalog() // a write may evolve its table's schema
 	if err != nil {
 		return err
+	}
+	if counts == uncountedWrite {
+		if !w.quiet {
+			it.output = Event{Note: w.plan.target() + ": written"}
+		}
+		return nil
 	}
 	it.rowCount, it.rowCountOf = w.affected(counts), it.started
 	if !w.quiet {

@@ -77,7 +77,7 @@ func (c *compiler) block(s *syntax.Block, mayJoin bool) statement {
 		}
 	}
 	if s.Atomic {
-		return &atomicBlock{it: c.it, block: b, mayJoin: mayJoin}
+		return &atomicBlock{it: c.it, block: b, mayJoin: mayJoin, parsed: s, home: c.scope}
 	}
 	return b
 }
@@ -110,7 +110,7 @@ func (c *compiler) addCase(to *sequence, s *syntax.CaseStatement) {
 		c.addChoice(to, s.At, s.Branches, s.Else)
 		return
 	}
-	operand := syntax.Name{Node: syntax.Node{At: s.Operand.Span()}, Parts: []string{"\x00operand"}}
+	operand := syntax.Name{Node: syntax.Node{At: s.Operand.Span()}, Parts: []string{operandName}}
 	inner := c.inner()
 	declare := c.instruction(operand.At, inner.declareLocal(&syntax.DeclareVariable{Names: []syntax.Name{operand}, Default: s.Operand}))
 	to.add(declare)
@@ -210,3 +210,6 @@ func (f *forLoop) run() error {
 	}
 	return nil
 }
+
+// operandName is that of the variable which holds the operand of a CASE statement. No script can write it.
+const operandName = "\x00operand"

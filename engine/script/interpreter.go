@@ -30,8 +30,10 @@ type Interpreter struct {
 	started uint64
 	env     *fn.Env
 
-	backend        backend
-	catalogVersion uint64 // as of the current epoch
+	backend        backend // one of the next two
+	local          *local
+	server         *server // nil until one is named
+	catalogVersion uint64  // as of the current epoch
 	settings       *settings.Settings
 	allRows        bool
 	variables      map[string]*variable  // those of the session, by lower-case name
@@ -63,7 +65,7 @@ type activation struct {
 // New returns the interpreter of a new session. With allRows, results are never cut short.
 func New(env *fn.Env, config *settings.Settings, allRows bool) *Interpreter {
 	it := &Interpreter{
-		epoch: 1, env: env, backend: newLocal(env), settings: config, allRows: allRows,
+		epoch: 1, env: env, local: newLocal(env), settings: config, allRows: allRows,
 		variables: map[string]*variable{}, procedures: map[string]*procedure{}, checker: portable.NewChecker(),
 	}
 	it.parameters = newParameters(it)
@@ -89,6 +91,9 @@ func (it *Interpreter) runCell(cell *sqlerr.Source, emit func(Event) error) erro
 		if err == nil {
 			chargeForParsing(source)
 			statements, err = syntax.ParseWith(source, it.parameters.Parameter)
+		}
+		if err == nil {
+			err = it.vetTransactions(statements...)
 		}
 		if err != nil {
 			it.noteFailure(sqlerr.From(err))
@@ -121,6 +126,10 @@ func (it *Interpreter) runTopLevel(statement syntax.Statement, emit func(Event) 
 			it.noteFailure(refusal)
 			return refusal
 		}
+	}
+	// The cell has been vetted, but may since have created a procedure or named a server.
+	if err := it.vetTransactions(statement); err != nil {
+		return err
 	}
 	it.activation = activation{}
 	c := compiler{it: it, scope: it.topScope}

@@ -21,6 +21,7 @@ func (it *Interpreter) InTransaction() bool { return it.transaction != noTransac
 
 // Close ends the session. If a transaction was open it is rolled back, and the error says so.
 func (it *Interpreter) Close() error {
+	it.closeServer()
 	if !it.InTransaction() {
 		return nil
 	}
@@ -76,10 +77,15 @@ type atomicBlock struct {
 	it      *Interpreter
 	block   *block
 	mayJoin bool
+	parsed  *syntax.Block
+	home    *scope
 }
 
 func (a *atomicBlock) run() error {
 	it := a.it
+	if s := it.remote(); s != nil {
+		return sqlerr.Locate(s.atomic(a.parsed, a.home), a.parsed.At)
+	}
 	if it.InTransaction() {
 		return a.join()
 	}

@@ -29,12 +29,14 @@ type Values struct {
 	Zone          *time.Location
 	Mounts        map[string]string // local folders, by the prefix of the paths that they stand for
 	Parameters    map[string]string // by lower-case name
+	Remote        string            // the URL of the server that runs data statements, or empty
 	Strict        bool              // what Databricks refuses is refused
 	SkipLanguages bool              // cells that are not SQL are skipped
 	DynamicWrites bool              // INSERT OVERWRITE replaces only the partitions that it has rows for
 	AutoMerge     bool              // writes add the columns that their table lacks
 
-	history int64 // negative to follow the memory limit
+	localOnly bool  // no server may be named
+	history   int64 // negative to follow the memory limit
 }
 
 // HistoryBudget returns the bytes that old versions of tables may keep alive.

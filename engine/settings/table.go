@@ -80,6 +80,11 @@ var Own = []Setting{
 		apply: func(v *Values, e Entry) error { return e.parameters(&v.Parameters) },
 	},
 	{
+		Key: RemoteKey, Operand: "URL",
+		Doc:   "Runs data statements on the Spark Connect server at sc://host:port; off runs them locally",
+		apply: func(v *Values, e Entry) error { return e.remote(v) },
+	},
+	{
 		Key: Prefix + "strict", Operand: "BOOL", Default: "false",
 		Doc:   "Refuses the forms that only Lakescript accepts",
 		apply: func(v *Values, e Entry) error { return e.boolean(&v.Strict) },

@@ -12,6 +12,8 @@ type Class struct {
 	Name   string // MAIN or MAIN.SUBCLASS
 	State  string
 	Format string // with <placeholders>, whose names are the keys of MESSAGE_ARGUMENTS
+	// Arguments, unless nil, are those keys instead, and Format is a finished message, as a server gives it.
+	Arguments []string
 }
 
 var (
@@ -53,6 +55,9 @@ func (c *Class) Within(name string) bool { return c.Name == name || c.MainName()
 
 // Placeholders returns the distinct placeholder names in the order that [Class.New] takes them.
 func (c *Class) Placeholders() []string {
+	if c.Arguments != nil {
+		return c.Arguments
+	}
 	var names []string
 	for _, match := range placeholder.FindAllString(c.Format, -1) {
 		if name := strings.Trim(match, "<>"); !slices.Contains(names, name) {
@@ -63,6 +68,9 @@ func (c *Class) Placeholders() []string {
 }
 
 func (c *Class) expand(args []string) string {
+	if c.Arguments != nil {
+		return c.Format
+	}
 	names := c.Placeholders()
 	return placeholder.ReplaceAllStringFunc(c.Format, func(match string) string {
 		if i := slices.Index(names, strings.Trim(match, "<>")); i < len(args) {

@@ -73,6 +73,7 @@ type Property struct {
 type Unsupported struct {
 	Node    // the clause that we lack, or the whole statement
 	Feature string
+	Whole   sqlerr.Span // the statement
 }
 
 func (*Unsupported) statement() {}

@@ -44,7 +44,7 @@ func (p *parser) statement() Statement {
 		statement = p.simpleStatement()
 	}
 	if p.locate(statement, start); p.lacking != nil {
-		statement = p.lacking
+		p.lacking.Whole, statement = p.since(start), p.lacking
 	}
 	if p.lacking, p.depth = outer, depth; p.caret != nil {
 		p.caret.leave(p, statement, start)

@@ -338,7 +338,7 @@ func (p *parser) descend(cost int) int {
 // whatever it builds is dropped.
 func (p *parser) lacks(feature string) {
 	if p.lacking == nil {
-		p.lacking = &Unsupported{Node{p.here()}, feature}
+		p.lacking = &Unsupported{Node: Node{p.here()}, Feature: feature}
 	}
 }
 

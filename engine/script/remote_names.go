@@ -1,0 +1,66 @@
+package script
+
+import (
+	"maps"
+	"strings"
+
+	"lakescript/engine/bind"
+	"lakescript/engine/catalog"
+	"lakescript/engine/remote"
+	"lakescript/engine/syntax"
+)
+
+// binder sees the tables that [Interpreter.FetchNames] has last fetched.
+func (s *server) binder(b *binding) *bind.Binder { return s.calculator.binder(b) }
+
+// FetchNames gives [Interpreter.Names] the server's schemas and tables, with the columns of the tables
+// that a text mentions. It does nothing in a local session.
+func (it *Interpreter) FetchNames(text string) error {
+	s := it.remote()
+	if s == nil {
+		return nil
+	}
+	mentioned := map[string]bool{}
+	for token := range syntax.Scan(text) {
+		mentioned[strings.ToLower(strings.Trim(text[token.Start:token.End], "`"))] = true
+	}
+	mirror, here := catalog.New(it.env), it.local.catalog.Current()
+	s.calculator.catalog = mirror
+	if err := s.ready(); err != nil {
+		return err
+	}
+	if err := s.mirrorSchema(here, "", mentioned); err != nil {
+		return err
+	}
+	schemas, err := s.client.Run(remote.Statement{SQL: "SHOW SCHEMAS"}, remote.EveryRow)
+	for _, name := range schemas.Texts(0) {
+		place := catalog.Place{Catalog: here.Catalog, Schema: strings.ToLower(name)}
+		if ensureSchema(mirror, place); mentioned[place.Schema] && place != here && err == nil {
+			err = s.mirrorSchema(place, name, mentioned)
+		}
+	}
+	return err
+}
+
+// mirrorSchema lists a schema of the server, or its current one, in a place of the calculator's catalog.
+func (s *server) mirrorSchema(place catalog.Place, schema string, mentioned map[string]bool) error {
+	mirror, list, qualifier := s.calculator.catalog, "SHOW TABLES", ""
+	if schema != "" {
+		list, qualifier = list+" IN "+catalog.Quote(schema), catalog.Quote(schema)+"."
+	}
+	into := ensureSchema(mirror, place)
+	if own, err := s.it.local.catalog.Schema(place); err == nil {
+		maps.Copy(into.Routines, own.Routines)
+		maps.DeleteFunc(into.Routines, func(_ string, r *catalog.Routine) bool { return r.Procedure == nil })
+	}
+	tables, err := s.client.Run(remote.Statement{SQL: list}, remote.EveryRow)
+	for _, name := range tables.Texts(1) {
+		relation := &catalog.Relation{Object: mirror.NewObject(catalog.Name{Place: place, Object: strings.ToLower(name)}), Table: newTable(nil, nil)}
+		if mentioned[relation.Name.Object] {
+			fields, _ := s.client.Describe(remote.Statement{SQL: "TABLE " + qualifier + catalog.Quote(name)}) // a broken view still has its name
+			relation.Table = newTable(fields, nil)
+		}
+		mirror.PutRelation(relation)
+	}
+	return err
+}
