@@ -10,7 +10,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 win
 FUZZTIME ?= 1m
 SOAK_CELLS ?= 100000
 
-.PHONY: dist fuzz soak bench bench-scale build example test test-jupyter test-spark notebooks lint install clean
+.PHONY: dist fuzz soak bench bench-scale build example test test-jupyter test-spark test-remote test-remote-short notebooks lint install clean
 
 # Writes bin/lakescript.
 build:
@@ -34,6 +34,13 @@ CASES ?= 10000
 SEED ?= 1
 test-spark: build
 	tests/spark/with-spark python tests/spark/compare.py --cases $(CASES) --seed $(SEED)
+
+# Tests --remote against a Spark Connect server that it starts and stops. ONLY picks tests by name.
+test-remote:
+	tests/remote/with-server go test ./tests/remote -count 1 -v -run '$(ONLY)'
+
+test-remote-short:
+	tests/remote/with-server go test ./tests/remote -count 1 -short
 
 # Times the kernel beside DuckDB and PostgreSQL, which are installed into .tools. ONLY picks workloads by name.
 bench: build $(TOOLS)/peers

@@ -80,7 +80,7 @@ func (p Palette) excerpt(lead string, span sqlerr.Span) []string {
 		"  " + p.place + strings.Repeat(" ", len(number)) + " |" + p.reset + " " + strings.Repeat(" ", twwidth.Width(before)) +
 			p.alarm + strings.Repeat("^", max(twwidth.Width(marked), 1)) + p.reset,
 	}
-	if a, b, c := splitLine(span); !strings.Contains(before+marked+after, a+b+c) {
+	if a, b, c := splitLine(span); !strings.Contains(before+marked+after, strings.TrimSpace(a+b+c)) {
 		lines = append(lines, "  with the values: "+strings.TrimSpace(a+b+c))
 	}
 	return lines

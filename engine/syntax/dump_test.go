@@ -49,7 +49,7 @@ func dumpValue(v reflect.Value) string {
 	case reflect.Struct:
 		for field, value := range v.Fields() {
 			switch {
-			case field.Name == "Node" || value.IsZero():
+			case field.Name == "Node" || field.Name == "Whole" || value.IsZero():
 			case value.Kind() == reflect.Bool:
 				parts = append(parts, field.Name)
 			case field.Anonymous:
