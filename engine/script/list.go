@@ -9,7 +9,7 @@ import (
 // ListTables describes the tables and views of every schema.
 func (it *Interpreter) ListTables() *Result {
 	rows := catalog.NewRows("name STRING, kind STRING, columns BIGINT, rows BIGINT, version BIGINT")
-	metastore := it.backend.binder(&binding{it: it}).Catalog
+	metastore := it.local.catalog
 	for _, relation := range metastore.Relations() {
 		kind := strings.ToLower(string(relation.Kind()))
 		if home := metastore.HomeOf(&relation.Object); home == metastore.Temporary || home == metastore.Global {

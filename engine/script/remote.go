@@ -52,6 +52,7 @@ func (it *Interpreter) chooseBackend() {
 	if it.server != nil {
 		it.server.configure(it.settings)
 	}
+	it.noteCatalog()
 }
 
 func (it *Interpreter) closeServer() {
@@ -87,6 +88,8 @@ func (s *server) configure(values *settings.Settings) {
 // ready brings the session on the server up to date, apart from its variables.
 func (s *server) ready() error {
 	switch {
+	case s.it.local.rehearsal != nil:
+		return sqlerr.CannotUndo.New("writes to a remote session")
 	case s.inTransaction:
 		return noRemoteTransactions()
 	case !s.it.settings.Now.IsZero():

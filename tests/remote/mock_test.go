@@ -198,6 +198,14 @@ func TestServerGetsWhatOnlyItCanRun(t *testing.T) {
 	}
 }
 
+func TestDryRunNeverReachesTheServer(t *testing.T) {
+	m := startMock(t)
+	_, failure := connect(t, "").run(t.Context(), "%%dryrun\nSET lakescript.remote = '"+m.url+"'; DROP TABLE t")
+	if failure == nil || m.count("") != 0 {
+		t.Errorf("%v: %q", failure, m.requests)
+	}
+}
+
 func TestTestsStayLocal(t *testing.T) {
 	m := startMock(t)
 	s, failure := session.New(session.Options{LocalOnly: true, Settings: map[string]string{"lakescript.remote": m.url}})
