@@ -69,8 +69,13 @@ func (d *Document) Scan(text string) bool {
 	if end == malformed {
 		return false
 	}
-	isNumber := d.Kind(0) == Integer || d.Kind(0) == Fraction
-	return !isNumber || end == len(text) || isSpace(text[end])
+	switch d.Kind(0) {
+	case Integer, Fraction:
+		return end == len(text) || isSpace(text[end])
+	case Null, False, True:
+		return !isNameByte(byteAt(text, end))
+	}
+	return true
 }
 
 // ScanAll is [Document.Scan] for a text that must end where its value does.
@@ -95,6 +100,9 @@ func (d *Document) Text(n Node) string {
 	}
 	return d.unescape(n)
 }
+
+// Source is [Document.Text] for a node that is no string.
+func (d *Document) Source(n Node) string { return d.text[d.nodes[n].start:d.nodes[n].end] }
 
 // Elements yields the elements of an array.
 func (d *Document) Elements(array Node) func(yield func(Node) bool) {

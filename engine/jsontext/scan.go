@@ -28,6 +28,20 @@ func (d *Document) scan() int {
 	at, depth, open, expected := 0, 0, Node(0), rootValue
 	for {
 		b := byteAt(text, at)
+		if b == ' ' {
+			at++
+			b = byteAt(text, at)
+		}
+		if expected == memberName && b == '"' { // a plain name and its colon take no turn of their own
+			if end := plainEnd(text, at+1); end+2 < len(text) && text[end:end+2] == `":` {
+				nodes = append(nodes, node{String, int32(at + 1), int32(end), Node(len(nodes) + 1)})
+				at, expected = end+2, memberValue
+				if b = text[at]; b == ' ' {
+					at++
+					b = byteAt(text, at)
+				}
+			}
+		}
 		if b <= ' ' || b == '/' {
 			b, at = d.skipBlanks(at)
 		}
@@ -41,7 +55,7 @@ func (d *Document) scan() int {
 				}
 			}
 			at = end + 1
-		case b-'1' < 9 && expected != memberName:
+		case (b-'1' < 9 || b == '0' && byteAt(text, at+1)-'0' > 9) && expected != memberName:
 			kind, end = Integer, digitsEnd(text, at+1)
 			if next := byteAt(text, end); next == '.' || next|' ' == 'e' {
 				if kind, end = fractionEnd(text, end); end == malformed {
@@ -68,6 +82,12 @@ func (d *Document) scan() int {
 			}
 			expected = min(expected, memberValue)
 			goto punctuation
+		case b == 't' && expected != memberName && strings.HasPrefix(text[at:], "true"):
+			kind, end, at = True, at+4, at+4
+		case b == 'f' && expected != memberName && strings.HasPrefix(text[at:], "false"):
+			kind, end, at = False, at+5, at+5
+		case b == 'n' && expected != memberName && strings.HasPrefix(text[at:], "null"):
+			kind, end, at = Null, at+4, at+4
 		case b == '\'' && d.Dialect&SingleQuotes != 0:
 			start++
 			if kind, end = d.closingQuote(start, b); end == malformed {
@@ -81,6 +101,10 @@ func (d *Document) scan() int {
 			at = end
 		}
 		nodes = append(nodes, node{kind, int32(start), int32(end), Node(len(nodes) + 1)})
+		if expected == memberValue && byteAt(text, at) == ',' {
+			at, expected = at+1, memberName
+			continue
+		}
 		if expected == memberName {
 			if b = byteAt(text, at); b != ':' {
 				if b, at = d.skipBlanks(at); b != ':' {
@@ -168,7 +192,7 @@ func isNameByte(b byte) bool {
 	return b|' '-'a' < 26 || b-'0' <= 9 || b >= 0x80 || b == '_' || b == '$' || b == '@' || b == '#' || b == '*' || b == '+' || b == '-'
 }
 
-// unquoted reads a number, a word or a bare name.
+// unquoted reads a number or a bare name.
 func (d *Document) unquoted(start int, isName bool) (kind Kind, end int) {
 	text := d.text
 	first := start + vector.BoolToInt(byteAt(text, start) == '-')
@@ -185,12 +209,6 @@ func (d *Document) unquoted(start int, isName bool) (kind Kind, end int) {
 	case isName && word != "" && d.Dialect&BareNames != 0:
 		return String, end
 	case isName:
-	case word == "null":
-		return Null, end
-	case word == "true":
-		return True, end
-	case word == "false":
-		return False, end
 	case d.Dialect&NonNumbers != 0 && IsNonNumber(word):
 		return NonNumber, end
 	}

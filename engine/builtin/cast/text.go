@@ -191,7 +191,36 @@ func ParseInteger[T vector.Integer](s string) (T, bool) {
 }
 
 // ParseDouble reads a DOUBLE as CAST does.
-func ParseDouble(s string) (float64, bool) { return parseFloating(s, 64) }
+func ParseDouble(s string) (float64, bool) {
+	if x, ok := shortDouble(s); ok {
+		return x, true
+	}
+	return parseFloating(s, 64)
+}
+
+var exactPowers = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
+
+// shortDouble reads a few digits and a point. They and their scale are exact doubles, so one division rounds rightly.
+func shortDouble(s string) (x float64, ok bool) {
+	s, negative := strings.CutPrefix(s, "-")
+	if len(s) == 0 || len(s) > len(exactPowers) || s[0] == '.' {
+		return 0, false
+	}
+	digits, scale := int64(0), -1
+	for i := range len(s) {
+		if digit := s[i] - '0'; digit <= 9 {
+			digits = digits*10 + int64(digit)
+		} else if s[i] == '.' && scale < 0 {
+			scale = len(s) - 1 - i
+		} else {
+			return 0, false
+		}
+	}
+	if x = float64(digits); negative {
+		x = -x
+	}
+	return x / exactPowers[max(scale, 0)], true
+}
 
 // ParseFloat reads a FLOAT as CAST does.
 func ParseFloat(s string) (float32, bool) {

@@ -38,10 +38,12 @@ type nodeReader func(n jsontext.Node, out *vector.Vector, row int) fit
 // JSONReader turns JSON texts into values of one type, as from_json does. It belongs to one goroutine.
 type JSONReader struct {
 	Document jsontext.Document
+	// Surprised tells that the last record had a part which might change the type that a [Shape] of a file infers.
+	Surprised bool
 
 	options *Options
 	env     *fn.Env
-	root    nodeReader
+	root    *place
 	buffer  []byte
 	misfit  *Misfit // the first in the present record of a file
 }
@@ -52,27 +54,40 @@ type Misfit struct {
 	Text        string
 }
 
+// place reads the values of one part of the type.
+type place struct {
+	*JSONReader
+	types.Field
+	rest  nodeReader // for the scalars that read does not know
+	parts []*place
+	names names
+	nodes []jsontext.Node // the value of each field in the present object, or 0
+}
+
 // NewJSONReader returns a reader for a type whose maps have strings as keys.
 func NewJSONReader(env *fn.Env, t types.Type, o *Options) *JSONReader {
 	r := &JSONReader{Document: jsontext.Document{Dialect: o.Dialect}, options: o, env: env}
-	r.root = r.reader(types.Field{Type: t})
-	if t.Kind == types.KindArray && t.Element().Kind == types.KindStruct {
-		array, element := r.root, r.reader(types.Field{Type: t.Element()})
-		r.root = func(n jsontext.Node, out *vector.Vector, row int) fit {
-			if r.Document.Kind(n) != jsontext.Object {
-				return array(n, out, row)
-			}
-			return element(n, out.Children[0], openList(out, row, 1))
-		}
-	}
+	r.root = r.newPlace(types.Field{Type: t})
 	return r
+}
+
+func (r *JSONReader) newPlace(field types.Field) *place {
+	p := &place{JSONReader: r, Field: field, names: newNames(r.options.ofFile), nodes: make([]jsontext.Node, len(field.Type.Fields()))}
+	for _, part := range field.Type.Fields() {
+		if p.names.add(part.Name); field.Name != "" {
+			part.Name = field.Name + "." + part.Name
+		}
+		p.parts = append(p.parts, r.newPlace(part))
+	}
+	p.rest = r.scalarReader(field.Type)
+	return p
 }
 
 // ReadNode writes a node of a file's document into a row that is valid so far. It returns the first part that
 // did not fit, or nil.
 func (r *JSONReader) ReadNode(n jsontext.Node, out *vector.Vector, row int) *Misfit {
-	r.misfit = nil
-	r.root(n, out, row)
+	r.misfit, r.Surprised = nil, false
+	r.root.read(n, out, row)
 	return r.misfit
 }
 
@@ -81,8 +96,11 @@ func (r *JSONReader) ReadNode(n jsontext.Node, out *vector.Vector, row int) *Mis
 func (r *JSONReader) read(text string, out *vector.Vector, row int) bool {
 	result := misfit
 	if r.Document.Scan(text) {
-		if r.Document.Kind(0) != jsontext.Null || out.Type.Kind == types.KindVariant {
-			result = r.root(0, out, row)
+		switch kind, t := r.Document.Kind(0), &out.Type; {
+		case kind == jsontext.Object && t.Kind == types.KindArray && t.Element().Kind == types.KindStruct:
+			result = r.root.parts[0].read(0, out.Children[0], openList(out, row, 1))
+		case kind != jsontext.Null || t.Kind == types.KindVariant:
+			result = r.root.read(0, out, row)
 		}
 	} else if strings.Trim(text, " \t\r\n") == "" {
 		out.SetNull(row)
@@ -116,23 +134,52 @@ func openList(out *vector.Vector, row, n int) int {
 	return start
 }
 
-// reader makes NULL of a JSON null, and of what does not fit.
-func (r *JSONReader) reader(place types.Field) nodeReader {
-	read, keepsNull := r.valueReader(place), place.Type.Kind == types.KindVariant
-	return func(n jsontext.Node, out *vector.Vector, row int) fit {
-		if r.Document.Kind(n) == jsontext.Null && !keepsNull {
-			SetNull(out, row)
-			return whole
-		}
-		result := read(n, out, row)
-		if result != misfit {
-			return result
-		}
-		if SetNull(out, row); r.options.ofFile && r.misfit == nil {
-			r.misfit = &Misfit{place, string(appendNode(nil, &r.Document, n, asWritten))}
-		}
-		return misfit
+// read makes NULL of a JSON null, and of what does not fit. The usual cases come first, and make no indirect call.
+func (p *place) read(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+	d := &p.Document
+	switch kind, wanted := d.Kind(n), p.Type.Kind; {
+	case kind == jsontext.String && wanted == types.KindString:
+		out.SetText(row, d.Text(n))
+		return whole
+	case kind == jsontext.Integer && wanted == types.KindBigInt && p.readShort(n, &vector.Values[int64](out)[row]):
+		return whole
+	case kind == jsontext.Fraction && wanted == types.KindDouble:
+		vector.Values[float64](out)[row], _ = cast.ParseDouble(d.Source(n)) // the scanner has checked it
+		return whole
+	case (kind == jsontext.True || kind == jsontext.False) && wanted == types.KindBoolean:
+		vector.Values[bool](out)[row] = kind == jsontext.True
+		return whole
+	case kind == jsontext.Object && wanted == types.KindStruct:
+		return p.readStruct(n, out, row)
+	case kind == jsontext.Array && wanted == types.KindArray:
+		result = p.readArray(n, out, row)
+	case kind == jsontext.Object && wanted == types.KindMap:
+		result = p.readMap(n, out, row)
+	case kind == jsontext.Null && wanted != types.KindVariant:
+		SetNull(out, row)
+	default:
+		p.Surprised = true
+		result = p.rest(n, out, row)
 	}
+	if result == misfit {
+		if SetNull(out, row); p.options.ofFile && p.misfit == nil {
+			p.misfit = &Misfit{p.Field, string(appendNode(nil, d, n, asWritten))}
+		}
+	}
+	return result
+}
+
+// readShort reads an integer that has no leading zero and surely fits.
+func (p *place) readShort(n jsontext.Node, out *int64) bool {
+	digits, negative := strings.CutPrefix(p.Document.Source(n), "-")
+	var x int64
+	for i := range len(digits) {
+		x = x*10 + int64(digits[i]-'0')
+	}
+	if *out = x; negative {
+		*out = -x
+	}
+	return len(digits) <= 18 && (digits[0] != '0' || len(digits) == 1)
 }
 
 // SetNull makes a row NULL, and in a struct its fields too.
@@ -144,19 +191,14 @@ func SetNull(v *vector.Vector, row int) {
 	}
 }
 
-func (r *JSONReader) valueReader(place types.Field) nodeReader {
-	t := place.Type
+func (r *JSONReader) scalarReader(t types.Type) nodeReader {
 	switch t.Kind {
-	case types.KindStruct:
-		return r.nested(place).readStruct
-	case types.KindArray:
-		return r.nested(place).readArray
-	case types.KindMap:
-		return r.nested(place).readMap
+	case types.KindStruct, types.KindArray, types.KindMap:
+		return refuse
 	case types.KindVariant:
 		return r.variantReader()
 	case types.KindBoolean:
-		return r.orQuoted(t, r.readBoolean)
+		return r.orQuoted(t, refuse)
 	case types.KindTinyInt, types.KindSmallInt, types.KindInt, types.KindBigInt:
 		return r.orQuoted(t, r.readInteger)
 	case types.KindFloat:
@@ -170,6 +212,8 @@ func (r *JSONReader) valueReader(place types.Field) nodeReader {
 	}
 	return r.spelledReader(t)
 }
+
+func refuse(jsontext.Node, *vector.Vector, int) fit { return misfit }
 
 // orQuoted lets a file have a number or a boolean in quotes.
 func (r *JSONReader) orQuoted(t types.Type, read nodeReader) nodeReader {
@@ -185,65 +229,40 @@ func (r *JSONReader) orQuoted(t types.Type, read nodeReader) nodeReader {
 	}
 }
 
-// nestedReader reads a struct, an array or a map. It is no closure, in which loops over nodes would allocate.
-type nestedReader struct {
-	*jsontext.Document
-	names   names
-	members []nodeReader
-	nodes   []jsontext.Node // the value of each field in the present object, or 0
-}
-
-func (r *JSONReader) nested(place types.Field) *nestedReader {
-	fields := place.Type.Fields()
-	nested := &nestedReader{Document: &r.Document, names: names{anyCase: r.options.ofFile}, nodes: make([]jsontext.Node, len(fields))}
-	for _, field := range fields {
-		if nested.names.add(field.Name); place.Name != "" {
-			field.Name = place.Name + "." + field.Name
-		}
-		nested.members = append(nested.members, r.reader(field))
-	}
-	return nested
-}
-
-func (r *nestedReader) readStruct(n jsontext.Node, out *vector.Vector, row int) (result fit) {
-	if r.Kind(n) != jsontext.Object {
-		return misfit
-	}
-	next := 0
-	for name, value := range r.Members(n) {
-		if i := r.names.find(name, next); i >= 0 {
-			r.nodes[i], next = value, i+1
+func (p *place) readStruct(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+	previous := -1
+	for name, value := range p.Document.Members(n) {
+		if i := p.names.find(name, previous); i >= 0 {
+			// Of two values with one name only the last is read.
+			p.Surprised = p.Surprised || p.nodes[i] != 0
+			p.nodes[i], previous = value, i
+		} else {
+			p.Surprised = true
 		}
 	}
-	for i, value := range r.nodes {
-		if r.nodes[i] = 0; value == 0 {
+	for i, value := range p.nodes {
+		if p.nodes[i] = 0; value == 0 {
 			SetNull(out.Children[i], row)
-		} else if r.members[i](value, out.Children[i], row) != whole {
+		} else if p.parts[i].read(value, out.Children[i], row) != whole {
 			result = partial
 		}
 	}
 	return result
 }
 
-func (r *nestedReader) readArray(n jsontext.Node, out *vector.Vector, row int) (result fit) {
-	if r.Kind(n) != jsontext.Array {
-		return misfit
-	}
-	at := openList(out, row, r.Len(n))
-	for element := range r.Elements(n) {
-		result, at = max(result, r.members[0](element, out.Children[0], at)), at+1
+func (p *place) readArray(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+	at := openList(out, row, p.Document.Len(n))
+	for element := range p.Document.Elements(n) {
+		result, at = max(result, p.parts[0].read(element, out.Children[0], at)), at+1
 	}
 	return result
 }
 
-func (r *nestedReader) readMap(n jsontext.Node, out *vector.Vector, row int) (result fit) {
-	if r.Kind(n) != jsontext.Object {
-		return misfit
-	}
-	at := openList(out, row, r.Len(n))
-	for name, value := range r.Members(n) {
+func (p *place) readMap(n jsontext.Node, out *vector.Vector, row int) (result fit) {
+	at := openList(out, row, p.Document.Len(n))
+	for name, value := range p.Document.Members(n) {
 		out.Children[0].SetText(at, name)
-		result, at = max(result, r.members[1](value, out.Children[1], at)), at+1
+		result, at = max(result, p.parts[1].read(value, out.Children[1], at)), at+1
 	}
 	return result
 }
@@ -254,12 +273,6 @@ func (r *JSONReader) variantReader() nodeReader {
 		builder.Reset()
 		return fitIf(builder.AddJSON(&r.Document, n) == nil && builder.Store(out, row) == nil)
 	}
-}
-
-func (r *JSONReader) readBoolean(n jsontext.Node, out *vector.Vector, row int) fit {
-	kind := r.Document.Kind(n)
-	vector.Values[bool](out)[row] = kind == jsontext.True
-	return fitIf(kind == jsontext.True || kind == jsontext.False)
 }
 
 func (r *JSONReader) readInteger(n jsontext.Node, out *vector.Vector, row int) fit {

@@ -9,15 +9,26 @@ const fewNames = 8
 type names struct {
 	list    []string
 	indexes map[string]int // by each name, and with anyCase by its lower case too
+	follows []int
 	anyCase bool
 }
 
-// find returns the index of a name, or -1. It tries the expected index first.
-func (n *names) find(name string, expected int) int {
-	if expected < len(n.list) && n.list[expected] == name {
-		return expected
+func newNames(anyCase bool) names { return names{follows: []int{0}, anyCase: anyCase} }
+
+// find returns the index of a name, or -1. It first tries the one that last followed the previous index, which is -1 at the start.
+func (n *names) find(name string, previous int) int {
+	if i := n.follows[previous+1]; i < len(n.list) && n.list[i] == name {
+		return i
 	}
-	return n.search(name)
+	return n.learn(name, previous)
+}
+
+func (n *names) learn(name string, previous int) int {
+	i := n.search(name)
+	if i >= 0 {
+		n.follows[previous+1] = i
+	}
+	return i
 }
 
 func (n *names) search(name string) int {
@@ -40,7 +51,8 @@ func (n *names) search(name string) int {
 }
 
 func (n *names) add(name string) {
-	if n.list = append(n.list, name); len(n.list) <= fewNames {
+	n.list = append(n.list, name)
+	if n.follows = append(n.follows, len(n.list)); len(n.list) <= fewNames {
 		return
 	}
 	first := len(n.list) - 1

@@ -43,7 +43,7 @@ type Shape struct {
 }
 
 // NewShape returns the shape of no values.
-func (o *Options) NewShape() *Shape { return &Shape{options: o, names: names{anyCase: o.ofFile}} }
+func (o *Options) NewShape() *Shape { return &Shape{options: o, names: newNames(o.ofFile)} }
 
 func (s *Shape) part(place **Shape) *Shape {
 	if *place == nil {
@@ -108,7 +108,7 @@ func (s *Shape) addObject(d *jsontext.Document, n jsontext.Node) {
 	s.objects++
 	i := -1
 	for name, value := range d.Members(n) {
-		if i = s.names.find(name, i+1); i < 0 {
+		if i = s.names.find(name, i); i < 0 {
 			i = s.addMember(name)
 		}
 		member := s.members[i]

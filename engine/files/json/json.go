@@ -41,7 +41,7 @@ func load(request input.Request, blockBytes int64) (loaded input.Loaded, err err
 		if loaded, ok := c.loadByGuess(blocks); ok {
 			return loaded, nil
 		}
-		if fields, err = c.inferFields(blocks); err != nil {
+		if fields, err = c.inferFields(blocks, c.newShapes(len(blocks))); err != nil {
 			return loaded, err
 		}
 	}
@@ -55,12 +55,12 @@ func (c *config) loadByGuess(blocks []block) (_ input.Loaded, ok bool) {
 	}
 	sample := blocks[0]
 	sample.limit = sampleBytes
-	guess, err := c.inferFields([]block{sample})
+	shapes := c.newShapes(1 + len(blocks))
+	guess, err := c.inferFields([]block{sample}, shapes[:1])
 	if err != nil {
 		return input.Loaded{}, false
 	}
-	shapes := c.newShapes(len(blocks))
-	loaded, err := c.convertAll(blocks, guess, shapes)
+	loaded, err := c.convertAll(blocks, guess, shapes[1:])
 	if err != nil {
 		return loaded, false
 	}
@@ -76,14 +76,22 @@ func (c *config) newShapes(n int) []*semi.Shape {
 	return shapes
 }
 
-// convertAll also adds the records of each block to its shape, unless that is nil.
+// convertAll also adds the unexpected records of each block to its shape, unless that is nil.
 func (c *config) convertAll(blocks []block, fields []types.Field, shapes []*semi.Shape) (input.Loaded, error) {
 	if err := checkTypes(fields); err != nil {
 		return input.Loaded{}, err
 	}
 	groups := make([][]*arrowtable.RowGroup, len(blocks))
+	idle := make(chan *converter, len(blocks))
 	err := parallel.For(len(blocks), func(i int) (err error) {
-		groups[i], err = c.convert(blocks[i], fields, shapes[i])
+		var worker *converter
+		select {
+		case worker = <-idle:
+		default:
+			worker = c.newConverter(fields)
+		}
+		groups[i], err = worker.convert(blocks[i], shapes[i])
+		idle <- worker
 		return err
 	})
 	loaded := input.Loaded{Fields: fields, Groups: make([][]*arrowtable.RowGroup, len(c.Files))}
@@ -119,11 +127,10 @@ func (c *config) blocks(blockBytes int64) (blocks []block, err error) {
 	return blocks, nil
 }
 
-func (c *config) inferFields(blocks []block) ([]types.Field, error) {
-	shapes := c.newShapes(len(blocks))
+func (c *config) inferFields(blocks []block, shapes []*semi.Shape) ([]types.Field, error) {
 	err := parallel.For(len(blocks), func(i int) error {
 		d := &jsontext.Document{Dialect: c.values.Dialect}
-		return c.each(blocks[i], d, func(r record) error {
+		return c.each(blocks[i], d, new([]byte), func(r record) error {
 			r.addTo(shapes[i], d)
 			return nil
 		})

@@ -87,14 +87,13 @@ type walk struct {
 	visit    func(record) error
 }
 
-func (c *config) each(b block, d *jsontext.Document, visit func(record) error) error {
+func (c *config) each(b block, d *jsontext.Document, buffer *[]byte, visit func(record) error) error {
 	w := walk{c, b, d, visit}
 	if b.isDocument {
 		return w.wholeDocument()
 	}
-	var buffer []byte
 	for offset, skips := max(b.from-1, 0), b.from > 0; offset < b.limit; skips = false {
-		data, err := wholeLines(b.text, &buffer, offset)
+		data, err := wholeLines(b.text, buffer, offset)
 		if err != nil {
 			return err
 		}
