@@ -129,6 +129,23 @@ func (d *Document) Members(object Node) func(yield func(string, Node) bool) {
 	}
 }
 
+// Member returns the first value of a name in an object.
+func (d *Document) Member(object Node, name string) (Node, bool) {
+	nodes := d.nodes[:d.Next(object)]
+	for n := int(object) + 1; n+1 < len(nodes); {
+		if at := &nodes[n]; (int(at.end-at.start) == len(name) || at.kind >= escapes) && d.Text(Node(n)) == name {
+			return Node(n + 1), true
+		}
+		// A branch that the processor predicts is quicker than waiting for next.
+		if value := &nodes[n+1]; value.kind < Array {
+			n += 2
+		} else {
+			n = int(value.next)
+		}
+	}
+	return 0, false
+}
+
 // Len counts the elements of an array or the members of an object.
 func (d *Document) Len(n Node) (count int) {
 	for range d.Elements(n) {

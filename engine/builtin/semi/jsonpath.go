@@ -38,19 +38,25 @@ type extractor struct {
 
 // extracting resolves a function of a text and a path.
 func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step) (string, bool)) resolver {
-	o := byRow([]types.Type{types.String, types.String}, types.String, func(*fn.Env) rowFunc {
+	o := fn.Overload{Args: []types.Type{types.String, types.String}, Result: types.String, NewKernel: func(*fn.Env) fn.Kernel {
 		e, paths := &extractor{Document: jsontext.Document{Dialect: lenient}}, pathCache{backticks: backticks}
-		return func(call *fn.Call, row int) error {
-			if steps, ok := paths.parse(call.Args[1].Text(row)); ok && e.Scan(call.Args[0].Text(row)) {
-				e.out = e.out[:0]
-				if text, ok := extract(e, steps); ok {
-					call.Out.SetText(row, text)
-					return nil
+		return func(call *fn.Call) error {
+			isParsed := false
+			return call.EachRow(func(row int) error {
+				if !isParsed {
+					paths.parse(call.Args[1].Text(row))
+					isParsed = call.Args[1].IsConstant()
 				}
-			}
-			return fn.ErrNull
+				if e.out = e.out[:0]; paths.ok && e.Scan(call.Args[0].Text(row)) {
+					if text, ok := extract(e, paths.steps); ok {
+						call.Out.SetText(row, text)
+						return nil
+					}
+				}
+				return fn.ErrNull
+			})
 		}
-	})
+	}}
 	return onText(o.NeverFails())
 }
 
@@ -101,15 +107,15 @@ func (e *extractor) member(n jsontext.Node, step *jsontext.Step) (found jsontext
 	if e.Kind(n) != jsontext.Object {
 		return 0, false
 	}
+	if found, ok = e.Member(n, step.Name); ok || step.Kind != jsontext.Dotted {
+		return found, ok
+	}
 	for name, value := range e.Members(n) {
-		if name == step.Name {
+		if len(name) == len(step.Name) && strings.EqualFold(name, step.Name) {
 			return value, true
 		}
-		if !ok && step.Kind == jsontext.Dotted && len(name) == len(step.Name) && strings.EqualFold(name, step.Name) {
-			found, ok = value, true
-		}
 	}
-	return found, ok
+	return 0, false
 }
 
 // collect writes an array of what steps, which start with a wildcard, find in each element.
