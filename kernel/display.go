@@ -18,13 +18,13 @@ type imageSize struct {
 	Height int `json:"height"`
 }
 
-// showChart offers Vega-Lite, which JupyterLab draws itself, and an image for everything else.
+// showChart offers Vega-Lite, which JupyterLab draws itself, an image for other viewers, and the table for consoles.
 func (o *output) showChart(drawn *chart.Chart) error {
 	image, err := drawn.Image()
 	if err != nil {
 		return err
 	}
-	display := displayData{Data: mimeBundle{Text: drawn.String(), VegaLite: drawn.VegaLite()}}
+	display := displayData{Data: mimeBundle{Text: o.lastText, VegaLite: drawn.VegaLite()}}
 	size := imageSize{image.Width, image.Height}
 	if image.IsSVG {
 		display.Data.SVG, display.Metadata = string(image.Data), map[string]imageSize{"image/svg+xml": size}

@@ -37,15 +37,15 @@ func (o *output) show(event session.Event) error {
 		o.addNote(event.Note)
 		return nil
 	}
-	if event.Chart != nil {
-		return o.showChart(event.Chart)
-	}
 	table, err := event.Result.Table()
 	if err != nil {
 		return err
 	}
 	if o.lastText, err = table.Text(); err != nil {
 		return err
+	}
+	if event.Chart != nil {
+		return o.showChart(event.Chart)
 	}
 	o.flushNotes()
 	o.publish("execute_result", executeResult{ExecutionCount: o.kernel.count, Data: mimeBundle{Text: o.lastText, HTML: table.HTML()}})

@@ -25,14 +25,18 @@ func savedTables(t *testing.T, path string) string {
 	check(t, err)
 	var saved struct {
 		Cells []struct {
-			Outputs []struct{ Data map[string][]string }
+			Outputs []struct {
+				Data struct {
+					Text []string `json:"text/plain"`
+				}
+			}
 		}
 	}
 	check(t, json.Unmarshal(content, &saved))
 	var tables strings.Builder
 	for _, cell := range saved.Cells {
 		for _, output := range cell.Outputs {
-			if lines, ok := output.Data["text/plain"]; ok {
+			if lines := output.Data.Text; lines != nil {
 				tables.WriteString(strings.Join(lines, "") + "\n")
 			}
 		}

@@ -1,5 +1,7 @@
 package chart
 
+import "slices"
+
 // object is a JSON object.
 type object = map[string]any
 
@@ -72,9 +74,12 @@ func (c *Chart) encoding() object {
 	case c.kind == Histogram:
 		x["bin"], encoding["x2"] = object{"binned": true, "step": c.binWidth}, object{"field": "end"}
 	case c.scale == categorical:
-		x["sort"], x["axis"] = c.categories, object{"labelAngle": 0, "labelOverlap": true}
+		x["sort"], x["axis"] = c.categories, object{"labelAngle": 0, "labelOverlap": true, "labelLimit": 260}
 	case c.scale == numeric:
 		x["scale"] = object{"zero": false}
+		if low, high := c.extent(); max(-low.x, high.x) < 1e4 && !slices.ContainsFunc(c.series, hasFraction) {
+			x["axis"] = object{"format": "d", "tickMinStep": 1} // so that a year is not 2,030.0
+		}
 	default:
 		x["scale"] = object{"type": "utc"}
 		tooltip[0]["timeUnit"], tooltip[0]["format"] = "utcyearmonthdatehoursminutesseconds", "%Y-%m-%d %H:%M:%S"
