@@ -144,12 +144,18 @@ def try_cast_of_members(case: Case) -> bool:
     return bool(re.match(r"TRY_CAST\(.* AS (STRUCT|ARRAY)<", case.expression.sql)) and case.ours.state == "42K09" and not case.theirs.state
 
 
+def unreached_pattern(case: Case) -> bool:
+    is_list = re.search(r"LIKE (ANY|ALL)", case.expression.template)
+    return bool(is_list) and case.theirs.condition.startswith("INVALID_FORMAT.ESC") and not case.ours.state
+
+
 RULES = {
     "Last digits": last_digit,
     "No SQLSTATE": unnamed_error,
     "Spark's internal error": spark_internal_error,
     "Skipped argument": skipped_argument,
     "First of two errors": first_of_two_errors,
+    "Unreached pattern": unreached_pattern,
     "Interpreted and compiled": spark_disagrees_with_itself,
     "Negation of 35 digits": negation_of_34_digits,
     "Timestamp that wraps": timestamp_wraps,

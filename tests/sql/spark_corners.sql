@@ -110,3 +110,10 @@ SELECT array(CAST(TIMESTAMP '2020-01-01' AS VARIANT)), from_json('{"a": "190"}',
 
 SELECT collation(INTERVAL '1' DAY);
 --> error: 42K09 DATATYPE_MISMATCH
+
+SELECT format_number(0.9E18F, 2), format_number(-2E23, 0), format_string('%f %.1e %.1f', 0.9E18F, 4.9E-324, 0D);
+--> 900,000,020,235,812,860.00 | -199,999,999,999,999,980,000,000 | 900000020235812860.000000 4.9e-324 0.0
+
+SET TIME ZONE 'Pacific/Apia';
+SELECT to_csv(struct(TIMESTAMP '1880-06-15 06:07:08'));
+--> 1880-06-15T06:07:08.000+12:33:04

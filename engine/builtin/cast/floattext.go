@@ -52,6 +52,9 @@ func (format floatFormat) append(dst []byte, f float64) []byte {
 	return strconv.AppendInt(append(dst, 'E'), int64(exponent), 10)
 }
 
+// DoubleDigits fills an empty buffer with the digits that Java prints for a positive number, and returns the exponent of the first.
+func DoubleDigits(dst []byte, f float64) (digits []byte, exponent int) { return double.digits(dst, f) }
+
 // digits returns the digits that Java prints for a positive number, and the exponent of the first. They
 // are the shortest that identify it, except for long integers and at the edges of a rounding interval.
 func (format floatFormat) digits(dst []byte, f float64) (digits []byte, exponent int) {

@@ -8,6 +8,7 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/builtin/cast"
 	"lakescript/engine/decimal"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
@@ -163,6 +164,10 @@ func (f *numberFormatter) format(v *vector.Vector, row int) string {
 func (p *pattern) roundDouble(dst []byte, x float64) []byte {
 	if !isFinite(x) {
 		return dst
+	}
+	if x >= 1<<53 { // here Java's digits are not always the shortest
+		digits, exponent := cast.DoubleDigits(dst, x)
+		return appendRepeated(digits, '0', exponent+1-len(digits))
 	}
 	shortest := strconv.AppendFloat(dst, x, 'f', -1, 64)
 	if _, fraction, _ := bytes.Cut(shortest, []byte{'.'}); len(fraction) > p.mostFraction {

@@ -154,7 +154,7 @@ func readOptions(given *input.Options, writing bool) *Options {
 	}
 	o.formatters = map[types.Kind]*datetime.Formatter{
 		types.KindDate:         formatter("dateFormat", "yyyy-MM-dd"),
-		types.KindTimestamp:    formatter("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX"),
+		types.KindTimestamp:    formatter("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXXXX"),
 		types.KindTimestampNTZ: formatter("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSS"),
 	}
 	return o

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/builtin/cast"
 )
 
 func (d *directive) appendInteger(dst []byte, x int64, width int) []byte {
@@ -98,13 +99,11 @@ func (p *printer) appendFloat(dst []byte, d *directive, x float64) []byte {
 	case precision < 0:
 		precision = 6
 	}
-	p.digits = strconv.AppendFloat(p.digits[:0], math.Abs(x), 'e', -1, 64)
-	digits, exponent, _ := bytes.Cut(p.digits, []byte("e"))
-	if len(digits) > 1 {
-		digits = append(digits[:1], digits[2:]...)
+	power := 0
+	if p.digits = append(p.digits[:0], '0'); x != 0 {
+		p.digits, power = cast.DoubleDigits(p.digits[:0], math.Abs(x))
 	}
-	power, _ := strconv.Atoi(vector.AsText(exponent))
-	f, scientific := figures{digits, power + 1}, d.verb|0x20 == 'e'
+	f, scientific := figures{p.digits, power + 1}, d.verb|0x20 == 'e'
 	if d.verb|0x20 == 'g' {
 		precision = max(precision, 1)
 		f.round(precision)
