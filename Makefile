@@ -10,7 +10,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 win
 FUZZTIME ?= 1m
 SOAK_CELLS ?= 100000
 
-.PHONY: dist fuzz soak bench bench-scale build example test test-jupyter test-spark test-remote test-remote-short notebooks lint install clean
+.PHONY: dist fuzz soak bench bench-scale build example test test-jupyter test-delta test-spark test-remote test-remote-short notebooks lint install clean
 
 # Writes bin/lakescript.
 build:
@@ -64,6 +64,10 @@ fuzz:
 # Runs mixed cells with random interrupts in one session.
 soak:
 	go test ./tests -run Soak -count 1 -v -timeout 0 -soak $(SOAK_CELLS)
+
+# Compares Delta tables with the deltalake Python package, which is installed in the same way.
+test-delta: build
+	tests/jupyter/with-kernel python -m unittest discover --start-directory tests/delta
 
 # Runs the example notebooks and saves their outputs.
 notebooks: build

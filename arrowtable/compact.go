@@ -21,6 +21,7 @@ func (t *Table) Compact() {
 	if !slices.Equal(next.groups, t.groups) {
 		t.replaceRoot(compacted, next)
 		t.amendVersion()
+		t.compactions++
 	}
 }
 

@@ -56,6 +56,8 @@ type Table struct {
 	deriving sync.Mutex // held by a reader that builds an index or an estimate
 	written  int64      // rows ever written, which ages the estimates
 
+	compactions int
+
 	log     undoLog
 	history history
 	pending pendingVersion

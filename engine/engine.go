@@ -18,6 +18,7 @@ import (
 	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
+	"lakescript/engine/warehouse"
 )
 
 // Result is the rows that a statement returned.
@@ -34,6 +35,8 @@ type Options struct {
 	AllRows bool
 	// Coverage, if set, records the statements and branches that run.
 	Coverage *coverage.Profile
+	// Storage says how stored tables are treated.
+	Storage warehouse.Options
 }
 
 // Engine is one session's catalog, variables, settings and transaction. It runs one cell at a time.
@@ -49,7 +52,7 @@ func New(options Options) *Engine {
 		options.Settings = settings.New()
 	}
 	env := fn.NewEnv()
-	interpreter := script.New(env, options.Settings, options.AllRows)
+	interpreter := script.New(env, options.Settings, options.AllRows, options.Storage)
 	interpreter.Cover(options.Coverage)
 	return &Engine{env: env, interpreter: interpreter}
 }
@@ -78,7 +81,7 @@ func (e *Engine) Evaluate(ctx context.Context, source *sqlerr.Source) (result *R
 // InTransaction reports whether BEGIN TRANSACTION has been neither committed nor rolled back.
 func (e *Engine) InTransaction() bool { return e.interpreter.InTransaction() }
 
-// Close ends the session. If a transaction was open it is rolled back, and the error says so.
+// Close ends the session, and lets another open its warehouse. If a transaction was open it is rolled back, and the error says so.
 func (e *Engine) Close() error { return e.interpreter.Close() }
 
 // Incomplete reports whether more text could make a cell valid.

@@ -12,7 +12,7 @@ func (e *Engine) DryRun(ctx context.Context, work func() error, emit func(Event)
 func (e *Engine) Reset() error { return e.interpreter.Reset() }
 
 // ListTables describes the tables and views of every schema.
-func (e *Engine) ListTables() *Result { return e.interpreter.ListTables() }
+func (e *Engine) ListTables() (*Result, error) { return e.interpreter.ListTables() }
 
 // ListVariables describes the session's variables.
 func (e *Engine) ListVariables() *Result { return e.interpreter.ListVariables() }

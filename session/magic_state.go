@@ -24,7 +24,11 @@ func listVariables(in *invocation) error {
 
 // listTables is %tables.
 func listTables(in *invocation) error {
-	return in.show(engine.Event{Result: in.session.engine.ListTables()})
+	tables, err := in.session.engine.ListTables()
+	if err != nil {
+		return err
+	}
+	return in.show(engine.Event{Result: tables})
 }
 
 // reset is %reset.

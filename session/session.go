@@ -17,6 +17,7 @@ import (
 	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
+	"lakescript/engine/warehouse"
 	"lakescript/session/chart"
 	"lakescript/session/notebook"
 )
@@ -42,6 +43,8 @@ type Options struct {
 	Coverage bool
 	// LocalOnly ignores the setting for a remote server, and refuses to change it.
 	LocalOnly bool
+	// Sandbox keeps every change in memory, so that stored tables are only read.
+	Sandbox bool
 }
 
 // Settings lists Lakescript's own settings, with their flags and environment variables.
@@ -70,7 +73,7 @@ func New(options Options) (*Session, *Failure) {
 	if options.Coverage {
 		s.profile = &coverage.Profile{}
 	}
-	s.engine = engine.New(engine.Options{Settings: values, AllRows: options.AllRows, Coverage: s.profile})
+	s.engine = engine.New(engine.Options{Settings: values, AllRows: options.AllRows, Coverage: s.profile, Storage: warehouse.Options{Sandbox: options.Sandbox}})
 	return s, nil
 }
 

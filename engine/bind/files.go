@@ -10,8 +10,10 @@ import (
 	"lakescript/engine/syntax"
 )
 
-// isFilePath reports whether a name that no table has is of the form format.`path`.
-func isFilePath(parts []string) bool { return len(parts) == 2 && files.IsFormat(parts[0]) }
+// isFilePath reports whether a name that no table has is of the form format.`path`. The catalog finds Delta tables.
+func isFilePath(parts []string) bool {
+	return len(parts) == 2 && files.IsFormat(parts[0]) && !strings.EqualFold(parts[0], catalog.PathSchema)
+}
 
 // filePath binds format.`path` [WITH (options)].
 func (b *Binder) filePath(e *syntax.Table, parts []string) *relation {

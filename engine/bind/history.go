@@ -89,7 +89,7 @@ func (b *Binder) commandTable(command syntax.Statement) *relation {
 	if history.Limit != nil {
 		limit = b.rowCount(history.Limit, "LIMIT", &scope{})
 	}
-	rows := found.History(int(limit))
+	rows := must(found.History(int(limit)))
 	return b.readRows(found.Name, rows.Fields, rows.Chunk())
 }
 

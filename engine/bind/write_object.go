@@ -52,12 +52,12 @@ func (d *defining) Variable(parts []string) *vector.Vector {
 
 // Parameter implements [Parameters]. It keeps the marker's present value, as if that had been written in its place.
 func (d *defining) Parameter(marker *syntax.Parameter) *vector.Vector {
-	if d.origin.Markers[marker] == nil && d.context.Parameters != nil {
+	if d.origin.Parameter(marker) == nil && d.context.Parameters != nil {
 		if value := d.context.Parameters.Parameter(marker); value != nil {
 			d.origin.Markers[marker] = vector.ScalarAt(value, 0)
 		}
 	}
-	return d.origin.Markers[marker]
+	return d.origin.Parameter(marker)
 }
 
 // define runs bind as it will run whenever the object is used.

@@ -27,10 +27,13 @@ const (
 
 // Metastore is every object of one session.
 type Metastore struct {
-	env      *fn.Env
-	version  uint64
-	catalogs map[string]*Catalog
-	outside  map[[2]string]*Object
+	env          *fn.Env
+	version      uint64
+	catalogs     map[string]*Catalog
+	outside      map[[2]string]*Object
+	firstCatalog string
+	// Storage finds the tables that are on disk.
+	Storage Storage
 	// Temporary holds the temporary tables, views and functions, and Global the global temporary views.
 	Temporary, Global *Schema
 }
@@ -69,16 +72,18 @@ type Schema struct {
 }
 
 // New returns the objects of a new session, whose current catalog and schema are those of env.
-func New(env *fn.Env) *Metastore {
+func New(env *fn.Env) *Metastore { return newMetastore(env, env.Catalog) }
+
+func newMetastore(env *fn.Env, firstCatalog string) *Metastore {
 	m := &Metastore{
-		env:       env,
-		catalogs:  map[string]*Catalog{},
-		outside:   map[[2]string]*Object{},
-		Temporary: newSchema(Object{}),
-		Global:    newSchema(Object{Name: Name{Place: Place{Schema: GlobalTempSchema}}}),
+		firstCatalog: firstCatalog,
+		env:          env,
+		catalogs:     map[string]*Catalog{},
+		outside:      map[[2]string]*Object{},
+		Temporary:    newSchema(Object{}),
+		Global:       newSchema(Object{Name: Name{Place: Place{Schema: GlobalTempSchema}}}),
 	}
-	m.AddCatalog(m.NewObject(Name{Place: Place{Catalog: env.Catalog}}))
-	delete(m.AddCatalog(m.NewObject(Name{Place: Place{Catalog: SystemCatalog}})).Schemas, DefaultSchema)
+	m.Reset()
 	return m
 }
 

@@ -9,33 +9,34 @@ import (
 
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/types"
+	"lakescript/engine/delta"
 	"lakescript/engine/syntax"
 )
 
 // The keys of a field's metadata, which are Delta's.
 const (
-	defaultKey          = "CURRENT_DEFAULT"
-	generatedKey        = "delta.generationExpression"
-	identityStartKey    = "delta.identity.start"
-	identityStepKey     = "delta.identity.step"
-	identityExplicitKey = "delta.identity.allowExplicitInsert"
-	identityLastKey     = "delta.identity.highWaterMark"
+	defaultKey          = delta.DefaultKey
+	generatedKey        = delta.GeneratedKey
+	identityStartKey    = delta.IdentityPrefix + "start"
+	identityStepKey     = delta.IdentityPrefix + "step"
+	identityExplicitKey = delta.IdentityPrefix + "allowExplicitInsert"
+	identityLastKey     = delta.IdentityPrefix + "highWaterMark"
 )
 
 // The keys of a table's metadata that are no ordinary properties. Delta has no place for keys.
 const (
-	checkPrefix   = "delta.constraints."
-	formatKey     = "provider"
-	partitionsKey = "partitionColumns"
-	clusteringKey = "clusteringColumns"
+	checkPrefix   = delta.CheckPrefix
+	formatKey     = delta.FormatKey
+	partitionsKey = delta.PartitionsKey
+	clusteringKey = delta.ClusteringKey
 	keysKey       = "lakescript.keys"
 )
 
 // The properties that mean something.
 const (
-	CommentProperty    = "comment"
+	CommentProperty    = delta.CommentKey
 	AppendOnlyProperty = "delta.appendOnly"
-	ChangeFeedProperty = "delta.enableChangeDataFeed"
+	ChangeFeedProperty = delta.ChangeFeedKey
 )
 
 // Definition is a table without its rows. Expressions are SQL text.
@@ -65,7 +66,8 @@ type Identity struct {
 	Last int64
 }
 
-// Key is a primary, foreign or unique key. It is recorded, never enforced.
+// Key is a primary, foreign or unique key. It is recorded, never enforced. Stored tables hold it as JSON, so
+// the names of its fields and the numbers of its kinds must stay.
 type Key struct {
 	Name       string
 	Kind       syntax.ConstraintKind

@@ -22,7 +22,7 @@ func (r *Relation) Files() *Definition {
 	switch {
 	case r.View != nil:
 		return r.View.Files
-	case r.Table != nil && r.Table.Schema().Metadata[PathProperty] != "" && r.Table.Schema().Metadata[formatKey] != "":
+	case r.Table != nil && r.storedSchema().Metadata[PathProperty] != "" && r.storedSchema().Metadata[formatKey] != "":
 		return r.Definition()
 	}
 	return nil

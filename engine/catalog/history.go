@@ -1,17 +1,35 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
-	"strconv"
-	"strings"
 	"time"
 
 	"lakescript/arrowtable"
+	"lakescript/engine/delta"
 	"lakescript/engine/sqlerr"
 )
 
+// versions is the history of a table, in memory or on disk.
+type versions interface {
+	At(version int64) (*arrowtable.Table, error)
+	VersionAt(timestamp int64) (int64, error)
+	OldestVersion() int64
+	Changes(first, last int64, accept func(version int64, schema *arrowtable.Schema) error) (*arrowtable.Table, error)
+}
+
+func (r *Relation) versions() versions {
+	if r.Stored != nil {
+		return r.Stored
+	}
+	return r.Table
+}
+
 // LastAltered returns the time of the relation's latest version.
 func (r *Relation) LastAltered() int64 {
+	if r.Stored != nil {
+		return cmp.Or(r.Stored.LastAltered(), r.Created)
+	}
 	if r.Table != nil && r.Table.LatestVersion() >= 0 {
 		return r.Table.History(1)[0].Timestamp
 	}
@@ -20,7 +38,7 @@ func (r *Relation) LastAltered() int64 {
 
 // AtVersion returns a table as it was at a version.
 func (r *Relation) AtVersion(version int64) (*arrowtable.Table, error) {
-	old, err := r.Table.At(version)
+	old, err := r.versions().At(version)
 	return old, HistoryError(err, sqlerr.VersionNotFound)
 }
 
@@ -41,7 +59,7 @@ func HistoryError(err error, missing *sqlerr.Class) error {
 
 // VersionAt returns the version that a table had at a time, which must lie within its history.
 func (m *Metastore) VersionAt(r *Relation, timestamp int64) (int64, error) {
-	version, err := r.Table.VersionAt(timestamp)
+	version, err := r.versions().VersionAt(timestamp)
 	if early, ok := errors.AsType[*arrowtable.TimeError](err); ok {
 		return 0, sqlerr.TimestampTooEarly.New(m.TimeText(timestamp), m.TimeText(early.Oldest))
 	}
@@ -61,10 +79,11 @@ func (m *Metastore) FirstVersionFrom(r *Relation, timestamp int64) (int64, error
 	if latest := r.LastAltered(); timestamp > latest {
 		return 0, sqlerr.TimestampTooLate.New(m.TimeText(timestamp), m.TimeText(latest))
 	}
-	if before, err := r.Table.VersionAt(timestamp - 1); err == nil {
-		return before + 1, nil
+	before, err := r.versions().VersionAt(timestamp - 1)
+	if _, early := errors.AsType[*arrowtable.TimeError](err); early {
+		return r.versions().OldestVersion(), nil
 	}
-	return r.Table.OldestVersion(), nil
+	return before + 1, err
 }
 
 // Changes returns the rows of table_changes from one version to another, which may lie beyond the latest.
@@ -72,7 +91,7 @@ func (r *Relation) Changes(first, last int64) (*arrowtable.Table, error) {
 	if last < first {
 		return nil, sqlerr.InvalidChangeRange.New(last, first)
 	}
-	changes, err := r.Table.Changes(first, min(last, r.Table.LatestVersion()), func(version int64, schema *arrowtable.Schema) error {
+	changes, err := r.versions().Changes(first, min(last, r.Table.LatestVersion()), func(version int64, schema *arrowtable.Schema) error {
 		if !Enabled(schema, ChangeFeedProperty) {
 			return sqlerr.MissingChangeData.New(version)
 		}
@@ -82,36 +101,27 @@ func (r *Relation) Changes(first, last int64) (*arrowtable.Table, error) {
 }
 
 // History returns the rows of DESCRIBE HISTORY, all of them if limit is negative.
-func (r *Relation) History(limit int) *Rows {
+func (r *Relation) History(limit int) (*Rows, error) {
 	rows := NewRows(`version BIGINT, timestamp TIMESTAMP, userId STRING, userName STRING, operation STRING,
 		operationParameters MAP<STRING, STRING>, job STRUCT<jobId: STRING>, notebook STRUCT<notebookId: STRING>, clusterId STRING,
 		readVersion BIGINT, isolationLevel STRING, isBlindAppend BOOLEAN, operationMetrics MAP<STRING, STRING>,
 		userMetadata STRING, engineInfo STRING`)
-	for _, version := range r.Table.History(limit) {
-		rows.Int(version.Number, version.Timestamp).Null(1).Text(User(), version.Operation).Map(nil).Null(3)
-		rows.IntIf(version.Number > 0, version.Number-1).Text("Serializable")
-		rows.Bool(version.Operation == "WRITE" && version.Metrics.Deleted == 0).Map(operationMetrics(version)).Null(1).Text("Lakescript")
+	commits, err := r.commits(limit)
+	for _, v := range commits {
+		rows.Int(v.Number, v.Timestamp).Null(1).Optional(v.User).Text(v.Operation).Map(v.Parameters).Null(3)
+		rows.IntIf(v.Number > 0, v.Number-1).Text("Serializable").Bool(v.IsBlindAppend).Map(v.Measures).Optional(v.UserMetadata, v.Engine)
 	}
-	return rows
+	return rows, err
 }
 
-// operationMetrics names a version's counts as Delta does for its operation.
-func operationMetrics(version arrowtable.Version) map[string]string {
-	counts, operation, metrics := version.Metrics, version.Operation, map[string]string{}
-	set := func(applies bool, name string, count int64) {
-		if applies {
-			metrics[name] = strconv.FormatInt(count, 10)
-		}
+func (r *Relation) commits(limit int) (commits []delta.Version, err error) {
+	if r.Stored != nil {
+		return r.Stored.History(limit)
 	}
-	if operation == "MERGE" {
-		set(true, "numTargetRowsInserted", counts.Inserted)
-		set(true, "numTargetRowsUpdated", counts.Updated)
-		set(true, "numTargetRowsDeleted", counts.Deleted)
-		set(true, "numOutputRows", counts.Inserted+counts.Updated)
-		return metrics
+	for _, version := range r.Table.History(limit) {
+		described := delta.Describe(version)
+		described.User = User()
+		commits = append(commits, described)
 	}
-	set(counts.Inserted > 0 || operation == "WRITE" || strings.HasSuffix(operation, "AS SELECT"), "numOutputRows", counts.Inserted)
-	set(counts.Updated > 0 || operation == "UPDATE", "numUpdatedRows", counts.Updated)
-	set(counts.Deleted > 0 || operation == "DELETE", "numDeletedRows", counts.Deleted)
-	return metrics
+	return commits, nil
 }

@@ -154,8 +154,11 @@ func yesOrNo(yes bool) string {
 	return "NO"
 }
 
-// TableType returns MANAGED, VIEW or MATERIALIZED_VIEW.
+// TableType returns MANAGED, EXTERNAL, VIEW or MATERIALIZED_VIEW.
 func (r *Relation) TableType() string {
+	if r.IsExternal() {
+		return "EXTERNAL"
+	}
 	if r.IsTable() {
 		return "MANAGED"
 	}
@@ -168,7 +171,7 @@ func tableRow(r *Rows, t *Relation) {
 		format = "DELTA"
 	}
 	r.Text(t.Name.Parts()...).Text(t.TableType(), yesOrNo(t.IsTable()), "PRESERVE", t.Owner).origin(&t.Object, t.Definition().Comment)
-	r.Int(t.LastAltered()).Text(User()).Optional(format).Null(1)
+	r.Int(t.LastAltered()).Text(User()).Optional(format, t.Location)
 }
 
 func viewRow(r *Rows, t *Relation) {

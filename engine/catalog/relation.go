@@ -1,12 +1,14 @@
 package catalog
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/delta"
 	"lakescript/engine/plan"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
@@ -22,6 +24,11 @@ type Relation struct {
 	// Columns are those of a Source, or those that a view had when it was made. See [Relation.Fields].
 	Columns    []types.Field
 	ColumnTags map[string]map[string]string // by the column's name in lower case
+
+	// Stored is set if Table is the working copy of a table on disk. See [Metastore.Load].
+	Stored   *delta.Table
+	Location string // of an external table
+	ByPath   bool   // it was named by its path, and is in no schema
 }
 
 // Origin is what the definition of a view or a routine keeps of the moment when it was made.
@@ -30,10 +37,14 @@ type Origin struct {
 	Markers map[*syntax.Parameter]*vector.Vector // the values that its parameter markers had
 	// Locals are the variables of a block that a temporary object names, by the name as [Quote] spells it.
 	Locals map[string]*vector.Vector
+	// Restored has the values of the markers of an object that was read from disk, by where they start.
+	Restored map[int32]*vector.Vector
 }
 
 // Parameter returns the value of a marker, or nil.
-func (o *Origin) Parameter(marker *syntax.Parameter) *vector.Vector { return o.Markers[marker] }
+func (o *Origin) Parameter(marker *syntax.Parameter) *vector.Vector {
+	return cmp.Or(o.Markers[marker], o.Restored[marker.At.Start])
+}
 
 // View is a stored query.
 type View struct {
@@ -53,7 +64,7 @@ type View struct {
 // Fields returns the relation's columns.
 func (r *Relation) Fields() []types.Field {
 	if r.Table != nil {
-		return r.Table.Schema().Fields
+		return r.storedSchema().Fields
 	}
 	return r.Columns
 }
@@ -75,7 +86,7 @@ func (r *Relation) Kind() syntax.ObjectKind {
 // Definition returns the relation's present definition, as a copy that the caller may change.
 func (r *Relation) Definition() *Definition {
 	if r.Table != nil {
-		return DefinitionOf(r.Table.Schema())
+		return DefinitionOf(r.storedSchema())
 	}
 	definition := NewDefinition(r.Columns)
 	maps.Copy(definition.Properties, r.Properties)
@@ -85,6 +96,11 @@ func (r *Relation) Definition() *Definition {
 
 // Relation finds a table or a view by the name that a statement at some place gives it. A temporary one hides others.
 func (m *Metastore) Relation(at Place, parts []string) (*Relation, error) {
+	return m.loaded(m.Unloaded(at, parts))
+}
+
+// Unloaded is [Metastore.Relation] for a statement that needs no rows.
+func (m *Metastore) Unloaded(at Place, parts []string) (*Relation, error) {
 	if name, ok := TemporaryName(parts); ok && m.Temporary.Relations[name.Object] != nil {
 		return m.Temporary.Relations[name.Object], nil
 	}
@@ -93,11 +109,18 @@ func (m *Metastore) Relation(at Place, parts []string) (*Relation, error) {
 			return found, nil
 		}
 	}
-	return m.PermanentRelation(at, parts)
+	return m.permanent(at, parts)
 }
 
 // PermanentRelation is [Metastore.Relation] for the query of a permanent view, which sees nothing temporary.
 func (m *Metastore) PermanentRelation(at Place, parts []string) (*Relation, error) {
+	return m.loaded(m.permanent(at, parts))
+}
+
+func (m *Metastore) permanent(at Place, parts []string) (*Relation, error) {
+	if path, ok := m.PathIn(at, parts); ok {
+		return m.relationAt(at, path)
+	}
 	name, err := at.Qualify(parts)
 	if err != nil {
 		return nil, err

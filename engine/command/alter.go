@@ -11,16 +11,16 @@ import (
 )
 
 func (r Runner) alter(alter *syntax.Alter) error {
+	switch alter.Kind {
+	case syntax.TableObject, syntax.ViewObject, syntax.MaterializedViewObject:
+		return r.alterRelation(alter)
+	}
 	object, err := r.object(alter.Kind, alter.Name)
 	if err != nil {
 		return err
 	}
 	if err := checkChangeable(object.Name); err != nil {
 		return err
-	}
-	switch alter.Kind {
-	case syntax.TableObject, syntax.ViewObject, syntax.MaterializedViewObject:
-		return r.alterRelation(r.catalog().HomeOf(object).Relations[object.Name.Object], alter)
 	}
 	if rename, ok := alter.Action.(*syntax.Rename); ok {
 		return r.renameVolume(object, alter.Kind, rename.To)
@@ -63,7 +63,25 @@ func (r Runner) setEntries(entries *map[string]string, listed []syntax.Property,
 	return nil
 }
 
-func (r Runner) alterRelation(relation *catalog.Relation, alter *syntax.Alter) error {
+// altered finds the relation of an ALTER. Its name, owner and tags are the catalog's, and not the table's.
+func (r Runner) altered(alter *syntax.Alter) (relation *catalog.Relation, err error) {
+	switch alter.Action.(type) {
+	case *syntax.Rename, *syntax.SetOwner, *syntax.SetTags:
+		relation, err = r.listed(alter.Name, "this form of ALTER")
+	default:
+		relation, err = r.relation(alter.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return relation, checkChangeable(relation.Name)
+}
+
+func (r Runner) alterRelation(alter *syntax.Alter) error {
+	relation, err := r.altered(alter)
+	if err != nil {
+		return err
+	}
 	if alter.Kind != syntax.TableObject && relation.IsTable() {
 		return sqlerr.ExpectView.New("ALTER "+alter.Kind, relation.Name.Quoted())
 	}

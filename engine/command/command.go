@@ -18,6 +18,7 @@ import (
 	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
+	"lakescript/engine/warehouse"
 )
 
 // Runner has all that one statement needs. The caller commits or rolls back Txn afterwards.
@@ -26,6 +27,7 @@ type Runner struct {
 	Executor exec.Executor
 	Settings *settings.Settings
 	Txn      *arrowtable.Txn
+	Store    *warehouse.Store
 }
 
 // Result is what a statement gives: rows if Fields is not nil, and perhaps a notice.

@@ -170,6 +170,9 @@ func (c *tableChange) dropReferences(parent catalog.Key, cascade bool) error {
 		if !cascade {
 			return sqlerr.KeyReferenced.New(catalog.Quote(parent.Name), child.Name.Quoted())
 		}
+		if err := c.catalog().Load(child); err != nil {
+			return err
+		}
 		change := c.newTableChange(child)
 		change.Keys = slices.DeleteFunc(change.Keys, refers)
 		if err := change.apply("DROP CONSTRAINT"); err != nil {

@@ -12,6 +12,7 @@ import (
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/builtin/cast"
 	"lakescript/engine/catalog"
+	"lakescript/engine/delta"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
@@ -157,11 +158,30 @@ func (r Runner) facts(relation *catalog.Relation) [][2]string {
 	if relation.View != nil {
 		facts = append(facts, [2]string{"View Text", relation.View.Query.At.Text()})
 	}
-	if relation.Table != nil {
+	if relation.Stored != nil {
+		facts = append(facts, [2]string{"Location", location(relation)})
+	}
+	if relation.Table != nil && (relation.Stored == nil || relation.Stored.IsLoaded()) {
 		facts = append(facts, [2]string{"Statistics", strconv.FormatInt(relation.Table.MemorySize(), 10) + " bytes, " + strconv.FormatInt(relation.Table.RowCount(), 10) + " rows"})
 	}
 	facts = append(facts, [2]string{"Table Properties", propertyList(d.ShownProperties())})
 	return slices.DeleteFunc(facts, func(fact [2]string) bool { return fact[1] == "" })
+}
+
+// location returns where a table is on disk, or nothing.
+func location(relation *catalog.Relation) string {
+	if relation.Stored == nil {
+		return ""
+	}
+	return cmp.Or(relation.Location, relation.Stored.Folder())
+}
+
+// detail describes the files of a table. Row groups stand for those of one in memory.
+func detail(relation *catalog.Relation) delta.Detail {
+	if relation.Stored != nil {
+		return relation.Stored.Detail()
+	}
+	return delta.Detail{Files: int64(len(relation.Table.Groups())), Bytes: relation.Table.MemorySize()}
 }
 
 // provider returns the format of a relation with stored rows.
@@ -185,12 +205,12 @@ func (r Runner) describeDetail(relation *catalog.Relation) (Result, error) {
 	if relation.Table == nil {
 		return Result{}, sqlerr.ExpectTable.New("DESCRIBE DETAIL", relation.Name.Quoted())
 	}
-	d := relation.Definition()
+	d, stored := relation.Definition(), detail(relation)
 	rows := catalog.NewRows(`format STRING, id STRING, name STRING, description STRING, location STRING, createdAt TIMESTAMP,
 		lastModified TIMESTAMP, partitionColumns ARRAY<STRING>, clusteringColumns ARRAY<STRING>, numFiles BIGINT, sizeInBytes BIGINT,
 		properties MAP<STRING, STRING>`)
-	rows.Text(provider(relation)).Null(1).Text(relation.Name.String()).Optional(d.Comment).Null(1).Int(relation.Created, relation.LastAltered())
-	rows.List(d.PartitionedBy).List(clusteringNames(d)).Int(int64(len(relation.Table.Groups())), relation.Table.MemorySize())
+	rows.Text(provider(relation)).Optional(stored.ID, relation.Name.String(), d.Comment, location(relation)).Int(relation.Created, relation.LastAltered())
+	rows.List(d.PartitionedBy).List(clusteringNames(d)).Int(stored.Files, stored.Bytes)
 	return resultOf(rows.Map(d.ShownProperties())), nil
 }
 

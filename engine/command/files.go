@@ -109,6 +109,8 @@ func (r Runner) createOverFiles(create *syntax.CreateTable, name catalog.Name, e
 		return sqlerr.Unsupported.New("CLONE into a table over files")
 	case existing != nil && !create.OrReplace:
 		return taken(create.Creation, relationExists(name))
+	case existing != nil && existing.IsExternal():
+		return sqlerr.Unsupported.New("replacing an external Delta table with a table over files").Hint("Drop it first, which leaves its files alone.")
 	case existing != nil && create.Temporary && existing.Table != nil:
 		return sqlerr.ExpectView.New("CREATE OR REPLACE VIEW", name.Quoted()).At(create.Name.At)
 	case existing != nil && !create.Temporary && !existing.IsTable():
@@ -128,8 +130,8 @@ func (r Runner) createOverFiles(create *syntax.CreateTable, name catalog.Name, e
 		return err
 	}
 	if !create.Temporary {
-		r.install(name, arrowtable.New(d.Schema()), creationOperation(create))
-		return nil
+		_, err := r.install(name, arrowtable.New(d.Schema()), creationOperation(create))
+		return err
 	}
 	parsed, err := syntax.Parse(&sqlerr.Source{Text: "SELECT * FROM " + d.Format + "." + catalog.Quote(d.Properties[catalog.PathProperty])})
 	if err == nil {

@@ -42,6 +42,8 @@ func (r Runner) savePart(table *catalog.Relation, add bool) error {
 	switch {
 	case err != nil && !sqlerr.Is(err, sqlerr.PathNotFound):
 		return err
+	case r.Store.Sandbox && r.isStored(table.Name):
+		return sqlerr.Unsupported.New("writing the files of a stored table in a test")
 	case d.PartitionedBy != nil || slices.ContainsFunc(present, func(e files.Entry) bool { return strings.Contains(e.Relative, "/") }):
 		return sqlerr.Unsupported.New("writing to a partitioned table over files")
 	case strings.ContainsAny(request.Path, "*?[{") || len(present) == 1 && present[0].Relative == path.Base(request.Path):
@@ -50,6 +52,11 @@ func (r Runner) savePart(table *catalog.Relation, add bool) error {
 	request.Options = slices.DeleteFunc(request.Options, func(o files.Option) bool { return slices.Contains(readingOptions, strings.ToLower(o.Name)) })
 	_, err = output.Directory(r.outputOf(r.Binder.Rows(table), request), add)
 	return err
+}
+
+func (r Runner) isStored(name catalog.Name) bool {
+	found, err := r.catalog().Unloaded(name.Place, name.Parts())
+	return err == nil && found.Stored != nil
 }
 
 // fillFiles writes the query of CREATE TABLE ... AS to the table's folder.

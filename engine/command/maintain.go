@@ -8,6 +8,7 @@ import (
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/types"
 	"lakescript/engine/catalog"
+	"lakescript/engine/delta"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
@@ -17,7 +18,7 @@ const (
 	retentionCheckKey  = "spark.databricks.delta.retentionDurationCheck.enabled"
 )
 
-// optimize compacts the whole table: WHERE and ZORDER BY are only checked. Row groups stand for Delta's files.
+// optimize compacts the whole table: WHERE and ZORDER BY are only checked.
 func (r Runner) optimize(optimize *syntax.Optimize) (Result, error) {
 	relation, err := r.stored(optimize.Table, "OPTIMIZE")
 	if err != nil {
@@ -33,10 +34,23 @@ func (r Runner) optimize(optimize *syntax.Optimize) (Result, error) {
 			return Result{}, sqlerr.ZOrderColumnMissing.New(catalog.Quote(column.String())).At(column.At)
 		}
 	}
-	before := len(relation.Table.Groups())
-	relation.Table.Compact()
+	before := detail(relation).Files
+	if err := r.compact(relation); err != nil {
+		return Result{}, err
+	}
 	rows := catalog.NewRows("path STRING, metrics STRUCT<numFilesAdded: BIGINT, numFilesRemoved: BIGINT>")
-	return resultOf(rows.Text(relation.Name.String()).Struct(int64(len(relation.Table.Groups())), int64(before))), nil
+	return resultOf(rows.Text(relation.Name.String()).Struct(detail(relation).Files, before)), nil
+}
+
+// compact adds a version only if it merges files on disk.
+func (r Runner) compact(relation *catalog.Relation) error {
+	if relation.Stored == nil {
+		relation.Table.Compact()
+	} else if relation.Stored.Compact() {
+		r.Txn.Record(relation.Table, delta.OptimizeOperation, arrowtable.Metrics{})
+		return r.Store.Commit(r.Txn, false)
+	}
+	return nil
 }
 
 func (r Runner) vacuum(vacuum *syntax.Vacuum) (Result, error) {
@@ -44,16 +58,23 @@ func (r Runner) vacuum(vacuum *syntax.Vacuum) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	hours := float64(leastRetainedHours)
+	least := float64(leastRetainedHours)
+	if relation.Stored != nil {
+		least = relation.Stored.Retention().Hours()
+	}
+	hours := least
 	if vacuum.RetainHours != nil {
 		hours = *vacuum.RetainHours
 	}
-	if check, _ := r.Settings.Get(retentionCheckKey); hours < leastRetainedHours && !strings.EqualFold(check.Value, "false") {
-		return Result{}, sqlerr.RetentionTooShort.New(leastRetainedHours)
+	if check, _ := r.Settings.Get(retentionCheckKey); hours < least && !strings.EqualFold(check.Value, "false") {
+		return Result{}, sqlerr.RetentionTooShort.New(least)
 	}
 	// Versions within one microsecond are stamped ahead of the clock.
 	now := max(r.Binder.Env.Clock().UnixMicro(), relation.LastAltered())
 	cutoff := now - int64(min(hours*float64(time.Hour/time.Microsecond), float64(now)))
+	if relation.Stored != nil {
+		return r.vacuumFiles(relation, cutoff, vacuum.DryRun)
+	}
 	if !vacuum.DryRun {
 		return Result{Notice: fmt.Sprintf("Old versions of %s dropped: %d.", relation.Name, relation.Table.Vacuum(cutoff))}, nil
 	}
@@ -62,6 +83,15 @@ func (r Runner) vacuum(vacuum *syntax.Vacuum) (Result, error) {
 		doomed = kept - relation.Table.OldestVersion()
 	}
 	return Result{Notice: fmt.Sprintf("Old versions of %s that would be dropped: %d.", relation.Name, doomed)}, nil
+}
+
+func (r Runner) vacuumFiles(relation *catalog.Relation, cutoff int64, dryRun bool) (Result, error) {
+	paths, err := r.Store.Vacuum(relation.Stored, cutoff, dryRun)
+	if err != nil || dryRun {
+		return resultOf(catalog.NewRows("path STRING").Text(paths...)), err
+	}
+	relation.Table.Vacuum(cutoff)
+	return Result{Notice: fmt.Sprintf("Files of %s deleted: %d.", relation.Name, len(paths))}, nil
 }
 
 // analyze only checks names, since tables keep their statistics up to date.

@@ -48,6 +48,16 @@ func (r Runner) relation(name syntax.Name) (*catalog.Relation, error) {
 	})
 }
 
+// listed finds a relation that a schema holds, without reading its rows, so that a damaged table can be dropped.
+func (r Runner) listed(name syntax.Name, operation string) (*catalog.Relation, error) {
+	if _, ok := r.pathIn(name); ok {
+		return nil, sqlerr.Unsupported.New(operation + " on a table that is named by its path").At(name.At)
+	}
+	return lookUp(r, name, func(parts []string) (*catalog.Relation, error) {
+		return r.catalog().Unloaded(r.catalog().Current(), parts)
+	})
+}
+
 // stored finds a table or a materialized view.
 func (r Runner) stored(name syntax.Name, operation string) (*catalog.Relation, error) {
 	relation, err := r.relation(name)
@@ -96,7 +106,7 @@ func (r Runner) object(kind syntax.ObjectKind, name syntax.Name) (*catalog.Objec
 	case syntax.OutsideObject:
 		return r.catalog().Outside(name.Parts[0], name.Parts[1]), nil
 	}
-	return commonPart(r.relation(name))
+	return commonPart(r.listed(name, "privileges or ownership"))
 }
 
 func commonPart(found interface{ Common() *catalog.Object }, err error) (*catalog.Object, error) {

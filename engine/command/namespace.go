@@ -169,7 +169,7 @@ func (r Runner) dropRoutine(drop *syntax.Drop) error {
 }
 
 func (r Runner) dropRelation(drop *syntax.Drop) error {
-	relation, err := r.relation(drop.Name)
+	relation, err := r.listed(drop.Name, "DROP")
 	if err != nil {
 		return err
 	}

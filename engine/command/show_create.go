@@ -35,7 +35,7 @@ func createSQL(relation *catalog.Relation) string {
 	}
 	text := "CREATE " + kind + " " + name.String() + " (\n  " + strings.Join(members, ",\n  ") + ")"
 	if relation.IsTable() {
-		text += "\nUSING " + provider(relation)
+		text += "\nUSING " + provider(relation) + clause("\nLOCATION ", literal(relation.Location))
 	}
 	text += clausesSQL(d)
 	if relation.View != nil {

@@ -20,6 +20,13 @@ const (
 )
 
 func (r Runner) createTable(create *syntax.CreateTable) error {
+	create, err := r.withLocation(create)
+	if err != nil {
+		return err
+	}
+	if path, ok := r.pathIn(create.Name); ok && !create.Temporary {
+		return r.createByPath(create, path)
+	}
 	home, name, err := r.home(create.Creation)
 	if err != nil {
 		return err
@@ -34,26 +41,31 @@ func (r Runner) createTable(create *syntax.CreateTable) error {
 		return taken(create.Creation, relationExists(name))
 	case existing != nil && !existing.IsTable():
 		return sqlerr.ExpectTable.New("CREATE OR REPLACE TABLE", name.Quoted()).At(create.Name.At)
+	case create.Location != "":
+		return r.createExternal(create, name, existing)
 	case create.External:
-		return sqlerr.Unsupported.New("external tables")
+		return sqlerr.ExternalWithoutLocation.New()
 	}
 	contents, err := r.tableContents(create, name)
 	if err != nil {
 		return err
 	}
-	r.install(name, contents, creationOperation(create))
-	return nil
+	_, err = r.install(name, contents, creationOperation(create))
+	return err
 }
 
 // install makes a table, or replaces the one of that name and continues its history.
-func (r Runner) install(name catalog.Name, contents *arrowtable.Table, operation string) *catalog.Relation {
+func (r Runner) install(name catalog.Name, contents *arrowtable.Table, operation string) (*catalog.Relation, error) {
 	relation := &catalog.Relation{Object: r.catalog().NewObject(name), Table: arrowtable.New(contents.Schema())}
 	if existing := r.catalog().HomeOf(&relation.Object).Relations[name.Object]; existing != nil {
 		relation = existing
 	}
+	if err := r.catalog().Load(relation); err != nil {
+		return nil, err
+	}
 	r.replace(relation.Table, contents, operation)
 	r.catalog().PutRelation(relation)
-	return relation
+	return relation, nil
 }
 
 func creationOperation(create *syntax.CreateTable) string {
@@ -257,7 +269,7 @@ func (r Runner) setStorage(d *catalog.Definition, clauses syntax.Clauses) error 
 		}
 	}
 	if clauses.Location != "" {
-		return sqlerr.Unsupported.New("tables with a LOCATION")
+		return sqlerr.Unsupported.New("a LOCATION in this statement")
 	}
 	switch clauses.Format {
 	case "":

@@ -27,7 +27,7 @@ func (r Runner) createView(create *syntax.CreateView) error {
 	}
 	view := &catalog.View{Query: create.Query, Origin: catalog.Origin{Place: r.catalog().Current()}, SchemaMode: create.SchemaMode}
 	if create.Materialized {
-		view.Declaration = &syntax.CreateTable{Columns: create.Columns, Clauses: create.Clauses}
+		view.Declaration = catalog.DeclarationOf(create)
 		return r.materialize(name, view, "CREATE MATERIALIZED VIEW")
 	}
 	relation := &catalog.Relation{View: view}
@@ -100,8 +100,12 @@ func (r Runner) materialize(name catalog.Name, view *catalog.View, operation str
 		return err
 	}
 	contents, err := r.selected(view.Declaration, name, query)
+	if err != nil {
+		return err
+	}
+	relation, err := r.install(name, contents, operation)
 	if err == nil {
-		r.install(name, contents, operation).View = view
+		relation.View = view
 	}
 	return err
 }
@@ -122,6 +126,8 @@ func (r Runner) refresh(refresh *syntax.Refresh) error {
 		return r.recompute(relation)
 	case refresh.Kind == syntax.MaterializedViewObject:
 		return sqlerr.WrongCommandForObject.New("REFRESH MATERIALIZED VIEW", lower(refresh.Kind), relation.Name.Quoted(), lower(relation.Kind()))
+	case relation.Stored != nil:
+		return r.Store.Reread(relation.Stored)
 	}
 	return nil
 }

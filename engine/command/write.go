@@ -62,6 +62,9 @@ func (w *Write) Operation() string { return w.operation }
 // Target returns the name of the table.
 func (w *Write) Target() catalog.Name { return w.bound.Target.Name }
 
+// IsExternal reports whether the table has a location of its own, which keeps it out of transactions.
+func (w *Write) IsExternal() bool { return w.bound.Target.IsExternal() }
+
 // Run writes the rows, and records the statement in the table's history.
 func (w *Write) Run(txn *arrowtable.Txn) (exec.Counts, error) {
 	if w.writesFiles {

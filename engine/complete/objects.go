@@ -167,7 +167,7 @@ func returns(routine *catalog.Routine) string {
 
 func describeRelation(relation *catalog.Relation) string {
 	head := string(relation.Kind()) + " " + relation.Name.String()
-	if table := relation.Table; table != nil {
+	if table := relation.Table; table != nil && (relation.Stored == nil || relation.Stored.IsLoaded()) {
 		rows := table.RowCount()
 		head += fmt.Sprintf("\n%s %s, %s, version %d", humanize.Comma(rows), english.PluralWord(int(rows), "row", ""),
 			humanize.IBytes(uint64(table.MemorySize())), table.LatestVersion())

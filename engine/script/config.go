@@ -64,6 +64,7 @@ func (c *compiler) changeSetting(s syntax.Statement, key string, value func() (s
 		if err != nil {
 			return err
 		}
+		warehouse := it.settings.Warehouse
 		entry, err := it.settings.Set(key, text)
 		meant := nearestSetting(key)
 		if err != nil && meant != "" {
@@ -71,7 +72,9 @@ func (c *compiler) changeSetting(s syntax.Statement, key string, value func() (s
 		} else if err != nil {
 			return err
 		}
-		it.applySettings()
+		if err := it.followSettings(warehouse); err != nil {
+			return err
+		}
 		if !quiet {
 			it.output = Event{Result: entriesResult(entry), Note: entry.Key + " = " + entry.Value}
 			if meant != "" {
@@ -88,13 +91,13 @@ func (c *compiler) resetConfig(s *syntax.ResetConfig) statement {
 		if err := it.outsideTransaction(s); err != nil {
 			return err
 		}
+		warehouse := it.settings.Warehouse
 		if s.Key == "" {
 			it.settings.ResetAll()
 		} else {
 			it.settings.Reset(s.Key)
 		}
-		it.applySettings()
-		return nil
+		return it.followSettings(warehouse)
 	})
 }
 

@@ -34,6 +34,9 @@ func (it *Interpreter) DryRun(work func() error, emit func(Event) error) error {
 	case it.InTransaction():
 		return sqlerr.CannotUndo.New("part of an open transaction").Hint("End it with COMMIT or ROLLBACK first.")
 	}
+	if err := it.refreshStorage(); err != nil {
+		return err
+	}
 	l.rehearsal = &rehearsal{}
 	before := it.variableValues()
 	defer it.checkpoint()()

@@ -20,6 +20,7 @@ import (
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/substitute"
 	"lakescript/engine/syntax"
+	"lakescript/engine/warehouse"
 )
 
 // Interpreter is one session's variables, settings and transaction. It runs one cell at a time.
@@ -63,9 +64,9 @@ type activation struct {
 }
 
 // New returns the interpreter of a new session. With allRows, results are never cut short.
-func New(env *fn.Env, config *settings.Settings, allRows bool) *Interpreter {
+func New(env *fn.Env, config *settings.Settings, allRows bool, storage warehouse.Options) *Interpreter {
 	it := &Interpreter{
-		epoch: 1, env: env, local: newLocal(env), settings: config, allRows: allRows,
+		epoch: 1, env: env, local: newLocal(env, storage), settings: config, allRows: allRows,
 		variables: map[string]*variable{}, procedures: map[string]*procedure{}, checker: portable.NewChecker(),
 	}
 	it.parameters = newParameters(it)
@@ -126,6 +127,9 @@ func (it *Interpreter) runTopLevel(statement syntax.Statement, emit func(Event) 
 			it.noteFailure(refusal)
 			return refusal
 		}
+	}
+	if err := it.prepareStorage(statement); err != nil {
+		return err
 	}
 	// The cell has been vetted, but may since have created a procedure or named a server.
 	if err := it.vetTransactions(statement); err != nil {

@@ -14,6 +14,7 @@ import (
 	"lakescript/engine/settings"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
+	"lakescript/engine/warehouse"
 )
 
 // local is the backend whose tables are in this process.
@@ -22,6 +23,7 @@ type local struct {
 	executor exec.Executor
 	settings *settings.Settings
 	clock    func() int64
+	store    *warehouse.Store
 
 	txn         arrowtable.Txn
 	explicit    bool // txn lasts until the interpreter ends it
@@ -30,9 +32,10 @@ type local struct {
 	versionThen uint64     // the catalog's version when txn was last clean
 }
 
-func newLocal(env *fn.Env) *local {
+func newLocal(env *fn.Env, storage warehouse.Options) *local {
+	metastore := catalog.New(env)
 	return &local{
-		catalog: catalog.New(env), executor: exec.Executor{Env: env},
+		catalog: metastore, store: warehouse.New(env, metastore, storage), executor: exec.Executor{Env: env},
 		clock:  func() int64 { return env.Clock().UnixMicro() },
 		txn:    arrowtable.Txn{Budget: &arrowtable.HistoryBudget{}},
 		ledger: ledger{accounts: map[string]*account{}},
@@ -54,7 +57,7 @@ func (l *local) binder(b *binding) *bind.Binder {
 }
 
 func (l *local) runner(b *binding) command.Runner {
-	return command.Runner{Binder: l.binder(b), Executor: l.executor, Settings: l.settings, Txn: &l.txn}
+	return command.Runner{Binder: l.binder(b), Executor: l.executor, Settings: l.settings, Txn: &l.txn, Store: l.store}
 }
 
 // note adds what a binder has learnt.
@@ -116,15 +119,18 @@ func (w *localWrite) target() string { return w.account.table }
 
 func (w *localWrite) run() (exec.Counts, error) {
 	l := w.local
-	if l.explicit && w.WritesFiles() {
-		return exec.Counts{}, sqlerr.Unsupported.New("writing to a table over files in a transaction")
+	if l.explicit && (w.IsExternal() || w.WritesFiles()) {
+		return exec.Counts{}, sqlerr.Unsupported.New("writing to the external table " + w.target() + " in a transaction").Hint("A transaction writes only to managed tables.")
+	}
+	if l.rehearsal != nil && w.WritesFiles() {
+		return exec.Counts{}, sqlerr.CannotUndo.New("a write to a table over files")
 	}
 	counts, err := w.Run(&l.txn)
 	if err == nil {
 		l.ledger.write(w.account, counts)
 	}
 	if !l.explicit {
-		l.end(err == nil)
+		err = l.end(err, false)
 	}
 	return counts, err
 }
@@ -138,7 +144,7 @@ func (l *local) command(b *binding, statement syntax.Statement) (Event, error) {
 	result, err := l.runner(b).Run(statement)
 	if !l.explicit {
 		l.countCommand()
-		l.end(err == nil)
+		err = sqlerr.Locate(l.end(err, true), statement.Span())
 	}
 	event := Event{Note: result.Notice}
 	if result.Fields != nil {
@@ -149,18 +155,27 @@ func (l *local) command(b *binding, statement syntax.Statement) (Event, error) {
 
 func (l *local) begin() { l.explicit = true }
 
-func (l *local) commit() error {
-	l.end(true)
-	return nil
-}
+func (l *local) commit() error { return l.end(nil, false) }
 
 func (l *local) rollback() sqlerr.Changes {
 	tables := l.ledger.uncommitted()
-	l.end(false)
+	l.endInMemory(false)
 	return tables
 }
 
-func (l *local) end(keep bool) {
+// end commits unless the statement has failed. Only a command may have changed the catalog.
+func (l *local) end(err error, isCommand bool) error {
+	if !l.store.IsIdle() && err == nil && l.rehearsal == nil {
+		if err = l.store.Commit(&l.txn, isCommand); err != nil && l.explicit {
+			sqlerr.From(err).RolledBack = l.ledger.uncommitted()
+		}
+	}
+	l.endInMemory(err == nil)
+	return err
+}
+
+// endInMemory finds the transaction empty if the store has ended it.
+func (l *local) endInMemory(keep bool) {
 	l.ledger.endTransaction(keep && l.rehearsal == nil)
 	if l.rehearsal != nil {
 		l.rehearse(keep)

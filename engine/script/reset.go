@@ -19,7 +19,8 @@ func (it *Interpreter) Reset() error {
 	it.rollBack(noTransaction)
 	fresh := fn.NewEnv()
 	it.backend.use(catalog.Place{Catalog: fresh.Catalog, Schema: fresh.Schema})
-	it.local, it.topScope, it.checker, it.activation = newLocal(it.env), nil, portable.NewChecker(), activation{}
+	it.local.store.Close()
+	it.local, it.topScope, it.checker, it.activation = newLocal(it.env, it.local.store.Options), nil, portable.NewChecker(), activation{}
 	it.closeServer()
 	it.server = nil
 	clear(it.variables)

@@ -21,6 +21,7 @@ func (it *Interpreter) InTransaction() bool { return it.transaction != noTransac
 
 // Close ends the session. If a transaction was open it is rolled back, and the error says so.
 func (it *Interpreter) Close() error {
+	defer it.local.store.Close()
 	it.closeServer()
 	if !it.InTransaction() {
 		return nil
@@ -41,7 +42,11 @@ func (it *Interpreter) commit() error {
 		return sqlerr.TransactionAborted.New()
 	}
 	it.transaction = noTransaction
-	return it.backend.commit()
+	err := it.backend.commit()
+	if err != nil {
+		it.noteCatalog()
+	}
+	return err
 }
 
 // rollBack undoes the transaction's writes and describes them, table by table.

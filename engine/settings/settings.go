@@ -32,6 +32,7 @@ type Values struct {
 	Remote        string            // the URL of the server that runs data statements, or empty
 	Strict        bool              // what Databricks refuses is refused
 	SkipLanguages bool              // cells that are not SQL are skipped
+	Warehouse     string            // the folder in which permanent objects are kept, or empty
 	DynamicWrites bool              // INSERT OVERWRITE replaces only the partitions that it has rows for
 	AutoMerge     bool              // writes add the columns that their table lacks
 

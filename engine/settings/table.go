@@ -19,6 +19,9 @@ import (
 // TimeZoneKey is the setting that SET TIME ZONE changes.
 const TimeZoneKey = "spark.sql.session.timeZone"
 
+// WarehouseKey is the setting that names the warehouse.
+const WarehouseKey = Prefix + "warehouse"
+
 const (
 	legacyPrefix = "spark.sql.legacy."
 	automatic    = "auto"
@@ -73,6 +76,14 @@ var Own = []Setting{
 		Key: Prefix + "mount", Operand: "PREFIX=DIR", IsList: true,
 		Doc:   "Reads the paths that start with PREFIX from a local folder; put commas between several",
 		apply: func(v *Values, e Entry) error { return e.mounts(&v.Mounts) },
+	},
+	{
+		Key: WarehouseKey, Operand: "DIR",
+		Doc: "Keeps tables, views and routines in this folder, from one session to the next",
+		apply: func(v *Values, e Entry) error {
+			v.Warehouse = e.Value
+			return nil
+		},
 	},
 	{
 		Key: Prefix + "param", Operand: "NAME=VALUE", IsList: true,

@@ -97,7 +97,7 @@ func RunFiles(ctx context.Context, files []string, options session.Options) iter
 
 func runFile(ctx context.Context, path string, options session.Options) Report {
 	start, report := time.Now(), Report{File: path}
-	options.AllRows, options.LocalOnly = true, true
+	options.AllRows, options.LocalOnly, options.Sandbox = true, true, true
 	s, failure := session.New(options)
 	if failure != nil {
 		return Report{File: path, Err: failure}

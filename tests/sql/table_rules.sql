@@ -90,7 +90,7 @@ CREATE TABLE bad (n INT, N INT);
 CREATE TABLE bad (n INT, m INT) PARTITIONED BY (k);
 --> error: 42703
 
-CREATE TABLE bad (n INT) LOCATION '/tmp/bad';
+CREATE TABLE bad (n INT) USING iceberg LOCATION 'bad';
 --> error: 0A000
 
 CREATE TABLE bad AS SELECT 1 / 0 AS n;

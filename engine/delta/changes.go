@@ -1,0 +1,196 @@
+package delta
+
+import (
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"lakescript/arrowtable"
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/sqlerr"
+)
+
+const changesFolder = "_change_data"
+
+// changeColumns are those that a change feed adds. Files of changes hold the first.
+func changeColumns() []column {
+	return each(arrowtable.ChangeFields(), func(field types.Field) column { return column{Field: field, stored: field} })
+}
+
+// change is a file whose rows one version changed.
+type change struct {
+	source
+	kind    string // empty if the file says it for each row
+	version Version
+	layout  *layout // under which the file was part of the table
+}
+
+// Changes is [arrowtable.Table.Changes] for all the versions of a loaded table.
+func (t *Table) Changes(first, last int64, accept func(version int64, schema *arrowtable.Schema) error) (*arrowtable.Table, error) {
+	if first > t.Rows.OldestVersion() || t.Rows.OldestVersion() == 0 && t.layout == nil {
+		return t.Rows.Changes(first, last, accept)
+	}
+	if last > t.state.version {
+		return nil, sqlerr.Unsupported.New("table_changes over both stored versions and those of a session that stores nothing")
+	}
+	l, err := t.known()
+	if err != nil {
+		return nil, err
+	}
+	state := newSnapshot()
+	if first != 0 || l.oldest() != 0 {
+		if state, err = t.replay(l, first-1); err != nil {
+			return nil, err
+		}
+	}
+	var changes []*change
+	for state.version < last {
+		more, err := t.advance(state, accept)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, more...)
+	}
+	layout, err := t.layoutOf(state)
+	if err != nil {
+		return nil, err
+	}
+	return t.readChanges(layout, changes)
+}
+
+// advance applies the next commit to a snapshot, and returns the files that tell what it changed.
+func (t *Table) advance(state *snapshot, accept func(int64, *arrowtable.Schema) error) ([]*change, error) {
+	version, _, err := t.readVersion(state.version + 1)
+	if err != nil {
+		return nil, err
+	}
+	actions, err := t.readActions(t.commitPath(version.Number))
+	if err != nil {
+		return nil, err
+	}
+	deleted, err := t.removedBy(state, actions, version)
+	if err != nil {
+		return nil, err
+	}
+	state.apply(actions)
+	state.version++
+	layout, err := t.layoutOf(state)
+	if err != nil {
+		return nil, err
+	}
+	if err := accept(version.Number, layout.schema); err != nil {
+		return nil, err
+	}
+	var recorded, inserted []*change
+	for _, a := range actions {
+		if a.Change != nil {
+			recorded = append(recorded, &change{source{fileAction: a.Change}, "", version, layout})
+		} else if a.Add != nil && a.Add.DataChange {
+			inserted = append(inserted, &change{source{fileAction: a.Add}, "insert", version, layout})
+		}
+	}
+	if recorded != nil {
+		return recorded, nil
+	}
+	return append(deleted, inserted...), t.netOut(deleted, inserted)
+}
+
+func (t *Table) removedBy(state *snapshot, actions []action, version Version) (deleted []*change, err error) {
+	var before *layout
+	for _, a := range actions {
+		if a.Remove == nil || !a.Remove.DataChange {
+			continue
+		}
+		if before == nil {
+			if before, err = t.layoutOf(state); err != nil {
+				return nil, err
+			}
+		}
+		if file := state.files[keyOf(a.Remove.Path, a.Remove.Deletions)]; file != nil {
+			deleted = append(deleted, &change{source{fileAction: file.fileAction}, "delete", version, before})
+		}
+	}
+	return deleted, nil
+}
+
+// netOut narrows a file that only got another deletion vector to the rows in which the vectors differ.
+func (t *Table) netOut(deleted, inserted []*change) error {
+	byPath := map[string]*change{}
+	for _, c := range deleted {
+		byPath[c.Path] = c
+	}
+	for _, after := range inserted {
+		before := byPath[after.Path]
+		if before == nil {
+			continue
+		}
+		was, err := t.readDeletions(before.Deletions)
+		if err != nil {
+			return err
+		}
+		is, err := t.readDeletions(after.Deletions)
+		if err != nil {
+			return err
+		}
+		before.only, after.only = roaring.AndNot(is, was), roaring.AndNot(was, is)
+	}
+	return nil
+}
+
+func (t *Table) readChanges(l *layout, changes []*change) (*arrowtable.Table, error) {
+	kind := len(l.columns)
+	for _, c := range changes {
+		if name, lost := lostColumn(c.layout.columns, l.columns); lost {
+			return nil, &arrowtable.SchemaChangeError{Version: c.version.Number, Column: name}
+		}
+		if !slices.Equal(c.layout.Partitions, l.Partitions) {
+			return nil, sqlerr.Unsupported.New("table_changes across a change of partition columns")
+		}
+		c.constants = map[int]*vector.Vector{
+			kind + 1: vector.ScalarOf(types.BigInt, c.version.Number),
+			kind + 2: vector.ScalarOf(types.Timestamp, c.version.Timestamp),
+		}
+		if c.kind != "" {
+			c.constants[kind] = vector.TextScalar(types.String, c.kind)
+		}
+	}
+	columns := slices.Concat(l.columns, changeColumns())
+	groups, err := t.read(l, columns, each(changes, func(c *change) *source { return &c.source }))
+	schema := &arrowtable.Schema{Fields: logicalFields(columns), FieldMetadata: make([]map[string]string, len(columns))}
+	return arrowtable.FromGroups(schema, groups), err
+}
+
+// recordChanges plans the files of a commit's change feed. The sets hold rows of the last version, but for inserted.
+func (c *Commit) recordChanges(inserted, updated, deleted *roaring.Bitmap) error {
+	now := c.table.Rows
+	before, err := now.At(now.LatestVersion())
+	if err != nil {
+		return err
+	}
+	before = withFields(before, now.Schema())
+	for _, part := range []struct {
+		kind  string
+		table *arrowtable.Table
+		rows  *roaring.Bitmap
+	}{{"delete", before, deleted}, {"update_preimage", before, updated}, {"update_postimage", now, updated}, {"insert", now, inserted}} {
+		if err := c.plan(part.table, part.rows.Clone(), part.kind, largeFileRows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withFields gives the rows of a table a schema that has their columns, and perhaps more.
+func withFields(table *arrowtable.Table, schema *arrowtable.Schema) *arrowtable.Table {
+	ordinals := each(schema.Fields, func(field types.Field) int { return types.FieldIndex(table.Schema().Fields, field.Name) })
+	groups := table.Share(ordinals)
+	for _, group := range groups {
+		for i, page := range group.Pages {
+			if page == nil {
+				group.Pages[i] = arrowtable.ConstantPage(vector.NewScalar(schema.Fields[i].Type.Unbounded()))
+			}
+		}
+	}
+	return arrowtable.FromGroups(schema, groups)
+}

@@ -1,0 +1,266 @@
+package delta
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"time"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/google/uuid"
+
+	"lakescript/arrowtable"
+	"lakescript/engine/disk"
+	"lakescript/engine/sqlerr"
+)
+
+const (
+	// smallFileRows bounds a file that an update rewrites. With it, 100 rows anywhere in ten million cost at most 8% of them.
+	smallFileRows = 1 << 13
+	// largeFileRows bounds a file that is never rewritten for the sake of a few rows.
+	largeFileRows = 1 << 20
+)
+
+// OptimizeOperation is the operation of a commit that changes no row, and merges the files that are small.
+const OptimizeOperation = "OPTIMIZE"
+
+// Commit is a table's next version, written to a scratch folder. It takes effect when Files have been placed
+// and then Log has been claimed.
+type Commit struct {
+	Files []disk.Move
+	Log   disk.Move
+
+	table      *Table
+	scratch    string
+	version    Version
+	protocol   *protocol
+	layout     *layout
+	dataChange bool
+	actions    []action
+	planned    []*plannedFile
+	rows       map[*fileAction]*roaring.Bitmap // of the files that the commit adds
+	head       fs.FileInfo
+}
+
+// Stage writes what a transaction has done to the working copy. The time is in microseconds, and must be a whole
+// millisecond that is later than the last version.
+func (t *Table) Stage(scratch string, now int64) (*Commit, error) {
+	if !t.loaded {
+		return nil, sqlerr.Internal.New("the table at " + t.folder + " was written before it was read")
+	}
+	pending := t.Rows.Pending()
+	c := &Commit{
+		table: t, scratch: scratch, dataChange: pending.Operation != OptimizeOperation, rows: map[*fileAction]*roaring.Bitmap{},
+		version: Describe(arrowtable.Version{Number: t.state.version + 1, Timestamp: now, Operation: pending.Operation, Metrics: pending.Metrics}),
+	}
+	if err := c.define(); err != nil {
+		return nil, err
+	}
+	if err := c.planFiles(pending); err != nil {
+		return nil, err
+	}
+	if err := c.writeFiles(); err != nil {
+		return nil, err
+	}
+	if err := c.writeLog(); err != nil {
+		return nil, err
+	}
+	if t.IsStale() {
+		return nil, sqlerr.DeltaConcurrentWrite.New(t.folder)
+	}
+	return c, nil
+}
+
+// define finds the layout and the protocol of the new version.
+func (c *Commit) define() error {
+	t := c.table
+	if c.layout, c.protocol = t.layout, t.state.protocol; c.layout == nil {
+		c.layout, c.protocol = blankLayout(c.millis()), &protocol{Reader: 1, Writer: 2}
+	}
+	if err := c.protocol.checkWritable(); err != nil {
+		return err
+	}
+	if t.Rows.Schema() != t.stored {
+		changed, err := c.layout.changedTo(t.Rows.Schema())
+		if err != nil {
+			return err
+		}
+		if c.layout, err = newLayout(changed, c.protocol.supporting([]string{columnMappingFeature})); err != nil {
+			return err
+		}
+		if c.protocol = c.protocol.supporting(c.layout.neededFeatures()); c.protocol != t.state.protocol {
+			c.actions = append(c.actions, action{Protocol: c.protocol})
+		}
+		if !reflect.DeepEqual(changed, t.state.metadata) {
+			c.actions = append(c.actions, action{Metadata: changed})
+		}
+	}
+	return c.layout.checkStorable()
+}
+
+func (c *Commit) millis() int64 { return c.version.Timestamp / microsPerMilli }
+
+func (l *layout) usesDeletions(p *protocol) bool {
+	return l.enabled(deletionsProperty) && p.has(deletionsFeature)
+}
+
+func (l *layout) fileRows(p *protocol) int64 {
+	if l.usesDeletions(p) {
+		return largeFileRows
+	}
+	return smallFileRows
+}
+
+// planFiles decides which files go, and which rows are written.
+func (c *Commit) planFiles(pending arrowtable.Pending) error {
+	t, limit := c.table, c.layout.fileRows(c.protocol)
+	if pending.Replaced || !c.layout.keepsFilesOf(t.layout) {
+		for _, file := range t.state.inOrder() {
+			c.remove(file)
+		}
+		return c.plan(t.Rows, liveFrom(t.Rows, 0), "", limit)
+	}
+	if !c.dataChange {
+		rows := roaring.New()
+		for _, file := range t.untidyFiles() {
+			c.remove(file)
+			rows.Or(file.rows)
+		}
+		return c.plan(t.Rows, rows, "", limit)
+	}
+	inserted, updated, deleted := liveFrom(t.Rows, pending.Appended), setOf(pending.Updated), setOf(pending.Deleted)
+	updated.AndNot(deleted)
+	updated.RemoveRange(uint64(pending.Appended), roaring.MaxRange)
+	deleted.RemoveRange(uint64(pending.Appended), roaring.MaxRange)
+	rows, touched := roaring.Or(inserted, updated), roaring.Or(updated, deleted)
+	if touched.IsEmpty() {
+		return c.plan(t.Rows, rows, "", limit)
+	}
+	if err := c.takeOut(touched, rows); err != nil {
+		return err
+	}
+	if c.layout.enabled(ChangeFeedKey) {
+		if err := c.recordChanges(inserted, updated, deleted); err != nil {
+			return err
+		}
+	}
+	return c.plan(t.Rows, rows, "", limit)
+}
+
+// takeOut takes the touched rows out of their files, and adds to rewritten the others of each file that goes.
+func (c *Commit) takeOut(touched, rewritten *roaring.Bitmap) error {
+	marks := c.layout.usesDeletions(c.protocol)
+	for _, file := range c.table.state.inOrder() {
+		if !file.rows.Intersects(touched) {
+			continue
+		}
+		c.remove(file)
+		kept := roaring.AndNot(file.rows, touched)
+		if n := kept.GetCardinality(); !marks || n <= smallFileRows || n < file.rows.GetCardinality()/2 {
+			rewritten.Or(kept)
+		} else if err := c.markDeleted(file, kept); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Commit) remove(file *dataFile) {
+	c.actions = append(c.actions, action{Remove: &removeAction{
+		Path: file.Path, Removed: c.millis(), DataChange: c.dataChange,
+		Extended: true, Partition: file.Partition, Size: file.Size, Deletions: file.Deletions,
+	}})
+}
+
+// markDeleted adds a file again, with a deletion vector that leaves only some of its rows.
+func (c *Commit) markDeleted(file *dataFile, kept *roaring.Bitmap) error {
+	old, err := c.table.readDeletions(file.Deletions)
+	if err != nil {
+		return err
+	}
+	positions := old.Clone()
+	for ids, position := file.rows.Iterator(), uint32(0); ids.HasNext(); position++ {
+		if !old.Contains(position) && !kept.Contains(ids.Next()) {
+			positions.Add(position)
+		}
+	}
+	name, contents, vector, err := encodeDeletions(positions)
+	if err != nil {
+		return err
+	}
+	added := *file.fileAction
+	added.DataChange, added.Deletions, added.Stats = true, vector, loosened(file.Stats, kept.GetCardinality()+vector.Count)
+	c.actions, c.rows[&added] = append(c.actions, action{Add: &added}), kept
+	return c.table.disk.Create(c.addFile(name).From, disk.Bytes(contents))
+}
+
+// addFile finds a place in the scratch folder for a file that belongs at a path in the table.
+func (c *Commit) addFile(path string) disk.Move {
+	move := disk.Move{From: filepath.Join(c.scratch, filepath.Base(path)), To: filepath.Join(c.table.folder, path)}
+	c.Files = append(c.Files, move)
+	return move
+}
+
+func (c *Commit) writeLog() (err error) {
+	info := c.version.info()
+	if info.ID = uuid.NewString(); c.protocol.has(commitTimeFeature) && c.layout.enabled(commitTimeProperty) {
+		info.InCommitTimestamp = info.Timestamp
+	}
+	// The statement may have read the table, which others must know to judge their conflicts with it.
+	info.IsBlindAppend = info.IsBlindAppend && len(c.actions) == len(c.planned)
+	lines := append(jsonOf(action{CommitInfo: info}), '\n')
+	for _, a := range c.actions {
+		lines = append(append(lines, jsonOf(a)...), '\n')
+	}
+	c.Log = disk.Move{From: filepath.Join(c.scratch, info.ID), To: c.table.commitPath(c.version.Number)}
+	if err := c.table.disk.Create(c.Log.From, disk.Bytes(lines)); err != nil {
+		return err
+	}
+	// Other engines take a version's time from its file.
+	if err := os.Chtimes(c.Log.From, time.Time{}, time.UnixMilli(c.millis())); err != nil {
+		return err
+	}
+	c.head, err = os.Stat(c.Log.From)
+	return err
+}
+
+// Publish makes the commit of one table take effect. If it fails, with anything but [sqlerr.CommitUnknown],
+// the table is as it was.
+func (c *Commit) Publish() error {
+	d, log := c.table.disk, c.table.logPath("")
+	err := d.MakeFolder(log)
+	if err == nil {
+		err = d.Place(c.Files...)
+	}
+	if err == nil {
+		err = d.Claim(c.Log)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		err = sqlerr.DeltaConcurrentWrite.New(c.table.folder)
+	} else if err == nil {
+		if err = d.SyncFolder(log); err == nil {
+			return nil
+		}
+		if disk.Exists(c.table.commitPath(c.version.Number+1)) || d.Remove(c.Log.To) != nil {
+			return sqlerr.CommitUnknown.New(c.table.folder, err)
+		}
+	}
+	for _, file := range c.Files {
+		_ = d.Remove(file.To) // no version has it, and VACUUM removes what stays
+	}
+	return err
+}
+
+// Accept brings the table up to a commit that has taken effect, after the transaction has committed in memory.
+func (c *Commit) Accept() {
+	t := c.table
+	t.state.apply(c.actions)
+	t.state.version = c.version.Number
+	for added, rows := range c.rows {
+		t.state.files[keyOf(added.Path, added.Deletions)].rows = rows
+	}
+	t.layout, t.stored, t.latest, t.head = c.layout, t.Rows.Schema(), c.version, c.head
+	t.followCompaction()
+}

@@ -1,0 +1,176 @@
+// Package delta keeps a table both in memory and in a folder, in the Delta Lake format.
+//
+// The working copy is an ordinary [arrowtable.Table], read in full on first use. Each data file remembers which
+// rows of it it holds, so the undo log of a transaction tells which files a commit must replace. A commit is
+// first staged in a scratch folder, where it changes nothing; it takes effect when its log entry gets its name,
+// which fails if another writer was there first. Versions older than the working copy are read from the folder.
+package delta
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"lakescript/arrowtable"
+	"lakescript/engine/disk"
+	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
+)
+
+const microsPerMilli = 1000
+
+// Table is a Delta table, or the place for one.
+type Table struct {
+	// Rows is the working copy. It means something only after [Table.Load], until [Table.Unload].
+	Rows *arrowtable.Table
+
+	env    *fn.Env
+	disk   disk.Disk
+	folder string
+
+	// These are set once the log has been read. A table that is not on disk yet has a state but no layout.
+	state  *snapshot
+	layout *layout
+	latest Version
+	head   fs.FileInfo // of the latest commit file, if there is one
+
+	loaded      bool
+	stored      *arrowtable.Schema // that of Rows at the last commit
+	compactions int                // of Rows, when the files last learnt their ids
+}
+
+// Open returns the table in a folder. It reads nothing yet.
+func Open(env *fn.Env, d disk.Disk, folder string) *Table {
+	return &Table{Rows: arrowtable.New(&arrowtable.Schema{}), env: env, disk: d, folder: folder}
+}
+
+// Create returns a table that the first commit of its rows, which have no version yet, will put in a folder.
+func Create(env *fn.Env, d disk.Disk, folder string, rows *arrowtable.Table) *Table {
+	return &Table{Rows: rows, env: env, disk: d, folder: folder, state: newSnapshot(), loaded: true}
+}
+
+// Folder returns where the table lies.
+func (t *Table) Folder() string { return t.folder }
+
+// IsVacant reports whether a folder that holds no table is missing, or has nothing that a new table would disturb.
+func IsVacant(folder string) bool {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	named := func(test func(string) bool) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return test(entry.Name()) })
+	}
+	// A log without commits is what a failed first commit leaves.
+	return named(func(name string) bool { return name == logFolder }) || !named(func(name string) bool { return !isHidden(name) })
+}
+
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && name != changesFolder && !strings.Contains(name, "=")
+}
+
+// ReadLog finds the latest version, unless that is done. It fails with [sqlerr.DeltaPathMissing] if there is none.
+func (t *Table) ReadLog() error {
+	if t.state != nil {
+		return nil
+	}
+	l, err := t.list()
+	if err != nil {
+		return err
+	}
+	if l.latest() < 0 {
+		return sqlerr.DeltaPathMissing.New(t.folder)
+	}
+	state, err := t.replay(l, l.latest())
+	if err != nil {
+		return err
+	}
+	if t.layout, err = t.layoutOf(state); err != nil {
+		return err
+	}
+	t.head, t.latest = nil, Version{Version: arrowtable.Version{Number: state.version}}
+	if slices.Contains(l.commits, state.version) {
+		if t.latest, t.head, err = t.readVersion(state.version); err != nil {
+			return err
+		}
+	}
+	t.state = state
+	return nil
+}
+
+// Schema returns the definition without reading any rows. It is empty if the log cannot be read, which
+// [Table.Load] reports.
+func (t *Table) Schema() *arrowtable.Schema {
+	if t.loaded || t.ReadLog() != nil {
+		return t.Rows.Schema()
+	}
+	return t.layout.schema
+}
+
+// Load reads the rows of the latest version, unless that is done.
+func (t *Table) Load() error {
+	if t.loaded {
+		return nil
+	}
+	if t.IsStale() {
+		t.Unload()
+	}
+	if err := t.ReadLog(); err != nil {
+		return err
+	}
+	files := t.state.inOrder()
+	groups, counts, err := t.readSnapshot(t.layout, files)
+	if err != nil {
+		return err
+	}
+	t.Rows.Load(t.layout.schema, groups, t.latest.Version)
+	live := liveFrom(t.Rows, 0)
+	for i, file := range files {
+		file.rows = take(live, counts[i])
+	}
+	t.loaded, t.stored, t.compactions = true, t.layout.schema, t.Rows.Compactions()
+	return nil
+}
+
+// IsLoaded reports whether the rows are in memory.
+func (t *Table) IsLoaded() bool { return t.loaded }
+
+// Unload forgets all that was read. Plans that use the rows must be made again.
+func (t *Table) Unload() {
+	t.Rows.Load(&arrowtable.Schema{}, nil, arrowtable.Version{})
+	t.state, t.layout, t.head, t.loaded = nil, nil, nil, false
+}
+
+// IsStale reports whether another writer has added a version since the log was read, or has replaced the log.
+func (t *Table) IsStale() bool {
+	if t.state == nil {
+		return false
+	}
+	if t.head != nil {
+		now, err := os.Stat(t.commitPath(t.state.version))
+		if err != nil || now.Size() != t.head.Size() || !now.ModTime().Equal(t.head.ModTime()) {
+			return true
+		}
+	}
+	return disk.Exists(t.commitPath(t.state.version + 1))
+}
+
+// Detail is the facts about a table's latest version on disk.
+type Detail struct {
+	ID           string
+	Files, Bytes int64
+}
+
+// Detail describes a table whose log has been read.
+func (t *Table) Detail() Detail {
+	if t.layout == nil {
+		return Detail{}
+	}
+	d := Detail{ID: t.layout.ID, Files: int64(len(t.state.files))}
+	for _, file := range t.state.files {
+		d.Bytes += file.Size
+	}
+	return d
+}

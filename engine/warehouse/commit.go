@@ -1,0 +1,201 @@
+package warehouse
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"lakescript/arrowtable"
+	"lakescript/engine/datetime"
+	"lakescript/engine/delta"
+	"lakescript/engine/sqlerr"
+)
+
+// commit is one transaction on its way to disk.
+type commit struct {
+	*Store
+	txn      *arrowtable.Txn
+	defining bool // the catalog may have changed
+	written  []*table
+	catalog  []byte // its new text, or nil if it is unchanged
+	dropped  []*table
+	now      int64
+	done     bool
+}
+
+// Commit stores a transaction and then commits it in memory. If the statement may have changed the catalog, that
+// is stored with it. On a failure it rolls back both.
+func (s *Store) Commit(txn *arrowtable.Txn, defining bool) (err error) {
+	c := &commit{Store: s, txn: txn, defining: defining && s.home != nil, now: s.env.Clock().UnixMicro()}
+	if s.Sandbox {
+		c.accept(nil)
+		return nil
+	}
+	defer func() { // also after a panic for want of memory
+		if !c.done {
+			err = cmp.Or(c.undo(), err)
+		}
+	}()
+	if err := c.survey(); err != nil {
+		return err
+	}
+	switch external := slices.IndexFunc(c.written, func(t *table) bool { return !t.managed }); {
+	case external < 0:
+		return c.toWarehouse(c.written)
+	case len(c.written) > 1:
+		return sqlerr.Unsupported.New("changing a table that has a LOCATION together with another stored table")
+	}
+	return c.toLocation(c.written[0])
+}
+
+// survey finds what is to be stored, and the time of the commit.
+func (c *commit) survey() error {
+	if c.defining {
+		c.adoptTables()
+	}
+	for _, rows := range c.txn.Written() {
+		if t := c.tables[rows]; t != nil {
+			c.written = append(c.written, t)
+		}
+	}
+	for _, t := range c.written {
+		if t.Rows.LatestVersion() >= 0 {
+			c.now = max(c.now, t.LastAltered()+datetime.MicrosPerMilli)
+		}
+		c.now = datetime.FloorDiv(c.now, datetime.MicrosPerMilli) * datetime.MicrosPerMilli
+	}
+	if !c.defining {
+		return nil
+	}
+	text, err := c.encodeCatalog(c.home)
+	if !bytes.Equal(text, c.home.saved) {
+		c.catalog, c.dropped = text, c.unnamedTables()
+	}
+	return err
+}
+
+// adoptTables gives a folder to each permanent table that has none.
+func (c *commit) adoptTables() {
+	for _, rows := range c.txn.Written() {
+		if c.tables[rows] != nil {
+			continue
+		}
+		if relation := c.Store.catalog.Holder(rows); relation != nil && !relation.Name.IsTemporary() {
+			relation.Stored = c.add(delta.Create(c.env, c.Disk, c.home.folderFor(relation.Name), rows), true).Table
+		}
+	}
+}
+
+// unnamedTables lists the managed tables that the catalog no longer has.
+func (s *Store) unnamedTables() (unnamed []*table) {
+	named := map[*delta.Table]bool{}
+	for _, relation := range s.catalog.Relations() {
+		named[relation.Stored] = true
+	}
+	for _, t := range s.tables {
+		if t.managed && !named[t.Table] {
+			unnamed = append(unnamed, t)
+		}
+	}
+	return unnamed
+}
+
+// toLocation commits an external table. Its entry in the catalog can only follow.
+func (c *commit) toLocation(t *table) error {
+	scratch := filepath.Join(t.Folder(), delta.ScratchPrefix+uuid.NewString())
+	defer func() { _ = c.Disk.Remove(scratch) }() // VACUUM removes one that stays
+	if err := c.Disk.MakeFolder(scratch); err != nil {
+		return writeFailure(t.Folder(), err)
+	}
+	staged, err := t.Stage(scratch, c.now)
+	if err == nil {
+		err = staged.Publish()
+	}
+	if err != nil {
+		return writeFailure(t.Folder(), err)
+	}
+	c.accept([]*delta.Commit{staged})
+	_ = t.Checkpoint(scratch) // the commit stands without it, and the next one tries again
+	c.done = false
+	return c.toWarehouse(nil)
+}
+
+// toWarehouse commits managed tables and the catalog at one point.
+func (c *commit) toWarehouse(tables []*table) (err error) {
+	if len(tables) == 0 && c.catalog == nil {
+		c.accept(nil)
+		return nil
+	}
+	h := c.home
+	if err := h.finish(); err != nil {
+		return err
+	}
+	defer h.sweep()
+	staged := make([]*delta.Commit, len(tables))
+	for i, t := range tables {
+		if staged[i], err = t.Stage(h.path(pendingFolder), c.now); err != nil {
+			return writeFailure(h.folder, err)
+		}
+	}
+	err = h.decide(staged, c.catalog, c.dropped)
+	if h.unfinished == nil {
+		return err
+	}
+	c.accept(staged)
+	if c.catalog != nil {
+		h.saved = c.catalog
+	}
+	for _, t := range c.dropped {
+		c.forget(t)
+	}
+	// The commit stands even if what follows fails. The next one, or the next session, finishes it.
+	if h.finish() == nil {
+		for _, t := range tables {
+			_ = t.Checkpoint(h.path(pendingFolder))
+		}
+	}
+	return err
+}
+
+func (c *commit) accept(staged []*delta.Commit) {
+	c.done = true
+	c.txn.Commit(func() int64 { return c.now })
+	for _, commit := range staged {
+		commit.Accept()
+	}
+}
+
+// undo takes memory back to what is on disk.
+func (c *commit) undo() error {
+	c.txn.Rollback()
+	c.Store.catalog.Changed()
+	for _, t := range c.written {
+		switch {
+		case t.Rows.LatestVersion() < 0:
+			t.Unload()
+			c.forget(t)
+		case t.IsStale() && (!t.managed || c.home.unfinished == nil):
+			t.Unload()
+		}
+	}
+	if !c.defining {
+		return nil
+	}
+	return c.restoreCatalog(c.home)
+}
+
+// writeFailure gives a class to an error that has none.
+func writeFailure(folder string, err error) error {
+	if _, known := errors.AsType[*sqlerr.Error](err); known || err == nil {
+		return err
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	return sqlerr.FileUnwritable.New(folder, err)
+}

@@ -1,0 +1,115 @@
+package warehouse_test
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"lakescript/engine/disk"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/warehouse"
+)
+
+// fault fills the disk at one step, counted from when it is armed: for that step alone, or from then on.
+type fault struct {
+	at, steps atomic.Int64
+	lasting   bool
+}
+
+func (f *fault) options() warehouse.Options {
+	return warehouse.Options{Disk: disk.Disk{Fault: func(string, string) error {
+		if at := f.at.Load(); at > 0 {
+			if step := f.steps.Add(1); step == at || step > at && f.lasting {
+				return syscall.ENOSPC
+			}
+		}
+		return nil
+	}}}
+}
+
+const faultSetup = `
+	CREATE TABLE a (id BIGINT GENERATED ALWAYS AS IDENTITY, n INT) TBLPROPERTIES (delta.checkpointInterval = 2);
+	CREATE TABLE b PARTITIONED BY (p) AS SELECT 100 AS n, 'x' AS p;
+	INSERT INTO a (n) VALUES (100);
+	CREATE TABLE delta.` + "`outside`" + ` TBLPROPERTIES (delta.checkpointInterval = 1) AS SELECT 1 AS n`
+
+// state describes every object, with the rows and the number of versions of each table.
+func (s session) state() string {
+	state := s.run("SELECT table_name, column_name FROM information_schema.columns")
+	for _, name := range []string{"a", "b", "c", "delta.`outside`"} {
+		rows, err := s.try("SELECT *, (SELECT max(version) FROM (DESCRIBE HISTORY " + name + ")) FROM " + name)
+		state += fmt.Sprint("\n", name, ": ", rows, " ", err != nil)
+	}
+	return state
+}
+
+// TestFailedWrites fails each step of each kind of commit. A statement that is reported as failed must leave memory
+// and disk as they were, and any other must be on disk in full. A lasting fault is also a crash at that step.
+func TestFailedWrites(t *testing.T) {
+	start := t.TempDir()
+	t.Chdir(start)
+	s := plain(t, "house")
+	s.run(faultSetup)
+	before := s.state()
+	s.close()
+	for name, sql := range map[string]string{
+		"transfer": "BEGIN ATOMIC INSERT INTO a (n) VALUES (-7); UPDATE b SET n = n + 7, p = 'y'; END",
+		"create":   "CREATE TABLE c AS SELECT 5 AS n",
+		"drop":     "DROP TABLE b",
+		"rename":   "ALTER TABLE b RENAME TO c",
+		"external": "UPDATE delta.`outside` SET n = 2",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(copyOf(t, start))
+			counter := &fault{}
+			s := open(t, "house", counter.options())
+			s.state()
+			counter.at.Store(1 << 30)
+			s.run(sql)
+			steps, after := counter.steps.Load(), s.state()
+			for at := int64(1); at <= steps; at++ {
+				for _, lasting := range []bool{false, true} {
+					t.Chdir(copyOf(t, start))
+					failStep(t, sql, &fault{lasting: lasting}, at, before, after)
+				}
+			}
+		})
+	}
+}
+
+func failStep(t *testing.T, sql string, f *fault, at int64, before, after string) {
+	s, files := open(t, "house", f.options()), contents(t, ".")
+	s.state()
+	f.at.Store(at)
+	_, err := s.try(sql)
+	want := after
+	switch {
+	case sqlerr.Is(err, sqlerr.FileUnwritable):
+		if want = before; !f.lasting && !maps.Equal(files, contents(t, ".")) {
+			t.Errorf("step %d: the failed commit changed files", at)
+		}
+	case err != nil && (!f.lasting || !sqlerr.Is(err, sqlerr.CommitUnknown)):
+		t.Fatalf("step %d: %v", at, err)
+	}
+	if f.lasting {
+		s.close()
+		s = plain(t, "house")
+	}
+	if got := s.state(); got != want {
+		t.Fatalf("step %d, lasting %t, error %v:\n%s\nwant\n%s", at, f.lasting, err, got, want)
+	}
+	if want == before {
+		s.run(sql)
+	}
+	s.close()
+	if s = plain(t, "house"); s.state() != after {
+		t.Fatalf("step %d, lasting %t: the next session has\n%s\nwant\n%s", at, f.lasting, s.state(), after)
+	}
+	if left := contents(t, filepath.Join("house", "pending")); len(left) > 0 {
+		t.Errorf("step %d: %d files are left pending", at, len(left))
+	}
+	s.close()
+}

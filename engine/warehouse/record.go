@@ -1,0 +1,170 @@
+package warehouse
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"lakescript/engine/delta"
+	"lakescript/engine/disk"
+	"lakescript/engine/sqlerr"
+)
+
+const recordFile = "commit.json"
+
+// record is all that a commit does to the warehouse, with paths from its folder. Carrying it out twice does no harm.
+type record struct {
+	Files   []disk.Move `json:"files,omitempty"`
+	Logs    []disk.Move `json:"logs,omitempty"`
+	Catalog []disk.Move `json:"catalog,omitempty"`
+	Dropped []string    `json:"dropped,omitempty"`
+}
+
+// mapped returns the record with each path converted.
+func (r *record) mapped(convert func(path string) string) *record {
+	moves := func(old []disk.Move) (converted []disk.Move) {
+		for _, move := range old {
+			converted = append(converted, disk.Move{From: convert(move.From), To: convert(move.To)})
+		}
+		return converted
+	}
+	converted := &record{Files: moves(r.Files), Logs: moves(r.Logs), Catalog: moves(r.Catalog)}
+	for _, folder := range r.Dropped {
+		converted.Dropped = append(converted.Dropped, convert(folder))
+	}
+	return converted
+}
+
+func (h *home) relative(path string) string {
+	relative, _ := filepath.Rel(h.folder, path) // both are absolute
+	return filepath.ToSlash(relative)
+}
+
+// decide passes the commit point, which leaves the commit unfinished. It may do so and fail too.
+func (h *home) decide(staged []*delta.Commit, catalogText []byte, dropped []*table) error {
+	r := &record{}
+	for _, commit := range staged {
+		r.Files, r.Logs = append(r.Files, commit.Files...), append(r.Logs, commit.Log)
+	}
+	for _, t := range dropped {
+		r.Dropped = append(r.Dropped, t.Folder())
+	}
+	if catalogText != nil {
+		r.Catalog = []disk.Move{{From: h.path(pendingFolder, uuid.NewString()), To: h.path(catalogFile)}}
+		if err := h.disk.Create(r.Catalog[0].From, disk.Bytes(catalogText)); err != nil {
+			return writeFailure(h.folder, err)
+		}
+	}
+	point := disk.Move{From: h.path(pendingFolder, uuid.NewString()), To: h.path(pendingFolder, recordFile)}
+	if err := h.put(r, point); err != nil {
+		return writeFailure(h.folder, err)
+	}
+	err := h.disk.SyncFolder(h.path(pendingFolder))
+	if err != nil && h.disk.Remove(point.To) == nil {
+		return writeFailure(h.folder, err)
+	}
+	if h.unfinished = r; err != nil {
+		return sqlerr.CommitUnknown.New(h.folder, err)
+	}
+	return nil
+}
+
+// put gives a record its name, once the files that it lists are sure to be found.
+func (h *home) put(r *record, point disk.Move) error {
+	text, err := json.Marshal(r.mapped(h.relative))
+	if err != nil {
+		return err
+	}
+	if err := h.disk.Create(point.From, disk.Bytes(text)); err != nil {
+		return err
+	}
+	if err := h.disk.SyncFolder(h.path(pendingFolder)); err != nil {
+		return err
+	}
+	return h.disk.Rename(point)
+}
+
+// finish carries out the commit that is unfinished, if there is a warehouse and it has one.
+func (h *home) finish() error {
+	if h == nil || h.unfinished == nil {
+		return nil
+	}
+	if err := h.carryOut(h.unfinished); err != nil {
+		return sqlerr.From(writeFailure(h.folder, err)).Hint("An earlier commit is safe in %s, but its files must be put in place first.", h.path(pendingFolder))
+	}
+	h.unfinished = nil
+	return nil
+}
+
+// carryOut places data files before the logs that name them, since other engines may be reading.
+func (h *home) carryOut(r *record) error {
+	if err := h.disk.Place(r.Files...); err != nil {
+		return err
+	}
+	for _, log := range r.Logs {
+		if err := h.disk.MakeFolder(filepath.Dir(log.To)); err != nil {
+			return err
+		}
+		if err := h.disk.Claim(log); err != nil {
+			return err
+		}
+		if err := h.disk.SyncFolder(filepath.Dir(log.To)); err != nil {
+			return err
+		}
+	}
+	if err := h.disk.Place(r.Catalog...); err != nil {
+		return err
+	}
+	for _, folder := range r.Dropped {
+		_ = h.disk.Remove(folder) // one that stays only takes room
+	}
+	return h.disk.Remove(h.path(pendingFolder, recordFile))
+}
+
+// sweep discards the pending files, unless a commit still needs them.
+func (h *home) sweep() {
+	if h.unfinished != nil {
+		return
+	}
+	entries, _ := os.ReadDir(h.path(pendingFolder)) // what stays is swept later
+	for _, entry := range entries {
+		_ = h.disk.Remove(h.path(pendingFolder, entry.Name()))
+	}
+}
+
+// recover finishes or discards the commit that a crash interrupted.
+func (h *home) recover() error {
+	text, err := os.ReadFile(h.path(pendingFolder, recordFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		h.sweep()
+		return nil
+	}
+	var r record
+	if err == nil {
+		err = json.Unmarshal(text, &r)
+	}
+	inside := !slices.ContainsFunc(r.Dropped, func(folder string) bool { return !isTableFolder(folder) })
+	found := r.mapped(func(path string) string {
+		inside = inside && filepath.IsLocal(path)
+		return h.path(path)
+	})
+	if err != nil || !inside {
+		return fmt.Errorf("%s/%s is damaged", pendingFolder, recordFile)
+	}
+	if err := h.carryOut(found); err != nil {
+		return fmt.Errorf("the commit in %s/%s cannot be finished: %w", pendingFolder, recordFile, err)
+	}
+	h.sweep()
+	return nil
+}
+
+// isTableFolder reports whether a path from the warehouse's folder is one that it may delete.
+func isTableFolder(path string) bool {
+	return filepath.Dir(path) == tablesFolder && filepath.IsLocal(filepath.Base(path)) && filepath.Base(path) != "."
+}

@@ -1,0 +1,210 @@
+// Package warehouse keeps on disk what a session commits: tables with a location always, and with a warehouse
+// folder everything that is not temporary.
+//
+// A commit goes to disk first and to memory second, so one that was reported is durable, and one that failed is
+// in neither. A table with a location commits by Delta's rule alone. In a warehouse, all that a commit writes
+// waits in one folder until a record of it, the commit point, has been put beside it; opening the warehouse
+// carries out such a record, and discards whatever has none.
+package warehouse
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"lakescript/arrowtable"
+	"lakescript/engine/catalog"
+	"lakescript/engine/delta"
+	"lakescript/engine/disk"
+	"lakescript/engine/files"
+	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
+)
+
+// idleStatements is how long the rows of an external table stay in memory after a statement last named it.
+const idleStatements = 200
+
+// Options say how a session treats the disk.
+type Options struct {
+	// Sandbox keeps every change in memory. Stored tables are only read.
+	Sandbox bool
+	Disk    disk.Disk
+}
+
+// Store is the stored tables of one session.
+type Store struct {
+	Options
+	env     *fn.Env
+	catalog *catalog.Metastore
+
+	tables     map[*arrowtable.Table]*table // nil until anything is stored
+	byFolder   map[string]*table
+	external   []*table
+	home       *home  // nil without a warehouse
+	setting    string // that home was opened for
+	statements int
+}
+
+type table struct {
+	*delta.Table
+	managed bool
+	namedBy int // the last statement that did
+}
+
+// New returns a store that holds nothing yet, and lets the catalog find tables through it.
+func New(env *fn.Env, metastore *catalog.Metastore, options Options) *Store {
+	s := &Store{Options: options, env: env, catalog: metastore}
+	metastore.Storage = s
+	return s
+}
+
+// IsIdle reports whether there is neither a warehouse nor a stored table, so that a commit concerns only memory.
+func (s *Store) IsIdle() bool { return s.tables == nil }
+
+func (s *Store) activate() {
+	if s.IsIdle() {
+		s.tables, s.byFolder = map[*arrowtable.Table]*table{}, map[string]*table{}
+	}
+}
+
+func (s *Store) add(stored *delta.Table, managed bool) *table {
+	s.activate()
+	t := &table{Table: stored, managed: managed, namedBy: s.statements}
+	s.tables[t.Rows], s.byFolder[t.Folder()] = t, t
+	if !managed {
+		s.external = append(s.external, t)
+	}
+	return t
+}
+
+// forget leaves an external table among those whose rows are dropped once they are idle.
+func (s *Store) forget(t *table) {
+	delete(s.tables, t.Rows)
+	delete(s.byFolder, t.Folder())
+}
+
+// tableIn returns the one working copy of the table in a folder.
+func (s *Store) tableIn(folder string, managed bool) *table {
+	if t := s.byFolder[folder]; t != nil {
+		t.managed = t.managed || managed // it may have been read by its path before the warehouse was opened
+		return t
+	}
+	return s.add(delta.Open(s.env, s.Disk, folder), managed)
+}
+
+// Folder returns the one spelling of the folder that a path names.
+func (s *Store) Folder(path string) (string, error) {
+	local, err := files.LocalPath(s.env, path)
+	if err != nil {
+		return "", err
+	}
+	if local, err = filepath.Abs(local); err != nil {
+		return "", sqlerr.FileUnreadable.New(path, err)
+	}
+	return withoutLinks(local), nil
+}
+
+func withoutLinks(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(withoutLinks(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// TableAt implements [catalog.Storage].
+func (s *Store) TableAt(path string) (*delta.Table, error) {
+	folder, err := s.Folder(path)
+	if err != nil {
+		return nil, err
+	}
+	if known := s.byFolder[folder]; known != nil {
+		return known.Table, known.ReadLog()
+	}
+	found := delta.Open(s.env, s.Disk, folder)
+	if err := found.ReadLog(); err != nil {
+		return nil, err
+	}
+	return s.add(found, false).Table, nil
+}
+
+// Load implements [catalog.Storage].
+func (s *Store) Load(stored *delta.Table) error {
+	if t := s.tables[stored.Rows]; t != nil {
+		t.namedBy = s.statements
+	}
+	return stored.Load()
+}
+
+// CreateAt makes rows that have no version yet an external table, which their first commit puts at a path.
+func (s *Store) CreateAt(path string, rows *arrowtable.Table) (*delta.Table, error) {
+	folder, err := s.Folder(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.IsManaged(folder):
+		return nil, sqlerr.LocationOverlaps.New(path)
+	case !delta.IsVacant(folder):
+		return nil, sqlerr.LocationOccupied.New(path)
+	}
+	return s.add(delta.Create(s.env, s.Disk, folder, rows), false).Table, nil
+}
+
+// IsManaged reports whether a folder lies where the warehouse makes and deletes files.
+func (s *Store) IsManaged(folder string) bool {
+	within := func(name string) bool {
+		return strings.HasPrefix(folder+string(os.PathSeparator), s.home.path(name)+string(os.PathSeparator))
+	}
+	return s.home != nil && (folder == s.home.folder || within(tablesFolder) || within(pendingFolder))
+}
+
+// Refresh runs before a top-level statement outside a transaction. It drops the rows of the external tables that
+// others have written, or that have long not been used, so that they are read again when they are next named.
+func (s *Store) Refresh() {
+	if s.IsIdle() || s.Sandbox {
+		return
+	}
+	s.statements++
+	_ = s.home.finish() // the next commit tries again, and reports a failure
+	for _, t := range s.external {
+		if !t.managed && (s.statements-t.namedBy > idleStatements && t.IsLoaded() || t.IsStale()) {
+			s.unload(t.Table)
+		}
+	}
+}
+
+// Reread drops the rows of a table if another writer has changed it.
+func (s *Store) Reread(stored *delta.Table) error {
+	err := s.home.finish()
+	if err == nil && !s.Sandbox && stored.IsStale() {
+		s.unload(stored)
+	}
+	return err
+}
+
+func (s *Store) unload(stored *delta.Table) {
+	stored.Unload()
+	s.catalog.Changed()
+}
+
+// Vacuum deletes the files that no version of a table since a time needs, unless it is only to list them.
+func (s *Store) Vacuum(stored *delta.Table, cutoff int64, dryRun bool) ([]string, error) {
+	if err := s.home.finish(); err != nil {
+		return nil, err
+	}
+	paths, err := stored.Obsolete(cutoff)
+	if err != nil || dryRun {
+		return paths, err
+	}
+	if s.Sandbox {
+		return nil, nil
+	}
+	for _, path := range paths {
+		if err := s.Disk.Remove(path); err != nil {
+			return nil, writeFailure(path, err)
+		}
+	}
+	return paths, nil
+}

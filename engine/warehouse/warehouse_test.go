@@ -1,0 +1,119 @@
+package warehouse_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"lakescript/engine/disk"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/warehouse"
+)
+
+func TestOneWriterAtATime(t *testing.T) {
+	folder := t.TempDir()
+	first, second := plain(t, folder), plain(t, folder)
+	first.run("CREATE TABLE t AS SELECT 1 AS n")
+	second.refuses("SELECT 1", sqlerr.WarehouseLocked, "Another session")
+	first.close()
+	second.expect("TABLE t", "1")
+}
+
+func TestFoldersThatAreRefused(t *testing.T) {
+	for _, c := range []struct {
+		file, text string
+		class      *sqlerr.Class
+		mention    string
+	}{
+		{"catalog.json", `{"format": 2, "objects": "anything"}`, sqlerr.WarehouseTooNew, "format version 2"},
+		{"catalog.json", `{"name": "of another program"}`, sqlerr.WarehouseUnusable, "damaged"},
+		{"pending/letter.txt", "not ours to delete", sqlerr.WarehouseUnusable, "no catalog.json"},
+	} {
+		folder := t.TempDir()
+		check(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, c.file)), 0o777))
+		check(t, os.WriteFile(filepath.Join(folder, c.file), []byte(c.text), 0o666))
+		plain(t, folder).refuses("SELECT 1", c.class, c.mention)
+		if files := contents(t, folder); len(files) != 1 || files[c.file] != c.text {
+			t.Errorf("the folder now has %v", files)
+		}
+	}
+}
+
+func TestSandboxOnlyReads(t *testing.T) {
+	t.Chdir(t.TempDir())
+	owner := plain(t, "house")
+	owner.run("CREATE TABLE t AS SELECT 1 AS n; UPDATE t SET n = 2; CREATE TABLE e LOCATION 'e' AS TABLE t; CREATE TABLE gone (n INT)")
+	before := contents(t, ".")
+	s := open(t, "house", warehouse.Options{Sandbox: true})
+	s.run(`INSERT INTO t VALUES (3); DELETE FROM e; DROP TABLE gone; CREATE TABLE made LOCATION 'made' AS TABLE t; OPTIMIZE t;
+		SET spark.databricks.delta.retentionDurationCheck.enabled = false; VACUUM e RETAIN 0 HOURS; INSERT INTO made VALUES (4)`)
+	s.expect("TABLE made", "2; 3; 4")
+	s.expect("SELECT version, operation FROM (DESCRIBE HISTORY t)", "0,CREATE TABLE AS SELECT; 1,UPDATE; 2,WRITE")
+	s.expect("SELECT * FROM t@v0 UNION ALL SELECT * FROM e", "1")
+	s.run("SET lakescript.warehouse = 'another'; CREATE TABLE t (n INT)")
+	if !maps.Equal(before, contents(t, ".")) {
+		t.Error("the sandbox changed files")
+	}
+}
+
+func TestTablesLoadOnFirstUse(t *testing.T) {
+	folder := t.TempDir()
+	s := plain(t, folder)
+	s.run("CREATE TABLE sound AS SELECT 1 AS n; CREATE TABLE broken AS SELECT 2 AS m")
+	s.close()
+	data, err := filepath.Glob(filepath.Join(folder, "tables", "main.default.broken", "*.parquet"))
+	check(t, err)
+	check(t, os.WriteFile(data[0], []byte("no Parquet"), 0o666))
+	s = plain(t, folder)
+	s.expect("SELECT column_name FROM information_schema.columns", "m; n")
+	s.expect("TABLE sound", "1")
+	s.refuses("TABLE broken", sqlerr.FileFooter, "main.default.broken")
+	if s.run("DROP TABLE broken"); disk.Exists(filepath.Dir(data[0])) {
+		t.Error("the folder of the dropped table is still there")
+	}
+}
+
+func TestWritersOfOneLocation(t *testing.T) {
+	t.Chdir(t.TempDir())
+	rival, intrude := plain(t, ""), false
+	s := open(t, "", warehouse.Options{Disk: disk.Disk{Fault: func(step, _ string) error {
+		if step == "link" && intrude {
+			intrude = false
+			rival.run("INSERT INTO delta.`shared` VALUES (20)")
+		}
+		return nil
+	}}})
+	s.run("CREATE TABLE t LOCATION 'shared' AS SELECT 1 AS n")
+	rival.run("INSERT INTO delta.`shared` VALUES (10)")
+	s.expect("TABLE t", "1; 10")
+	intrude = true
+	s.refuses("UPDATE t SET n = n + 1", sqlerr.DeltaConcurrentWrite, "Another writer")
+	s.expect("TABLE t", "1; 10; 20")
+	s.run("UPDATE t SET n = n + 1")
+	rival.expect("TABLE delta.`shared`", "11; 2; 21")
+
+	check(t, os.RemoveAll("shared"))
+	s.refuses("TABLE t", sqlerr.DeltaPathMissing, "shared")
+	rival.run("CREATE TABLE delta.`shared` AS SELECT 'new' AS s")
+	s.expect("TABLE t", "new")
+}
+
+func TestUnknownFeaturesAreRefusedByName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := plain(t, "")
+	s.run("CREATE TABLE delta.`t` AS SELECT 1 AS n")
+	commit := func(version, line string) {
+		check(t, os.WriteFile("t/_delta_log/"+strings.Repeat("0", 19)+version+".json", []byte(line), 0o666))
+	}
+	commit("1", `{"protocol": {"minReaderVersion": 1, "minWriterVersion": 7, "writerFeatures": ["rowTracking", "appendOnly"]}}`)
+	s.refuses("DELETE FROM delta.`t`", sqlerr.Unsupported, "feature rowTracking")
+	s.expect("TABLE delta.`t`", "1")
+	commit("2", `{"protocol": {"minReaderVersion": 3, "minWriterVersion": 7, "readerFeatures": ["teleport"], "writerFeatures": ["teleport"]}}`)
+	s.refuses("TABLE delta.`t`", sqlerr.Unsupported, "feature teleport")
+	commit("3", `{"protocol": {"minReaderVersion": 4, "minWriterVersion": 8}}`)
+	s.refuses("TABLE delta.`t`", sqlerr.Unsupported, "reader version 4")
+	commit("4", `{"add": {"path": "cut sho`)
+	s.refuses("TABLE delta.`t`", sqlerr.DeltaDamaged, "04.json")
+}
