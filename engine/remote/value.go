@@ -10,9 +10,12 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/builtin/cast"
 	"lakescript/engine/catalog"
 	"lakescript/engine/decimal"
+	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
+	"lakescript/engine/variant"
 )
 
 // Bind makes a scalar a parameter of the statement, and returns the SQL that stands for it. That
@@ -61,8 +64,11 @@ func (s *Statement) bind(v *vector.Vector, row int) string {
 			}
 		}
 		return strings.ToLower(t.Kind.String()) + "(" + strings.Join(parts, ", ") + ")"
+	case t.Kind == types.KindVariant && isPlainJSON(variant.Open(v.Text(row))):
+		json := cast.NewVariantJSON(fn.NewEnv())(nil, v, row)
+		return "parse_json(" + s.Bind(vector.TextScalar(types.String, string(json))) + ")"
 	case t.Kind == types.KindVariant || t.Kind == types.KindTime:
-		s.unsendable = sqlerr.Unsupported.New("sending a value of the type " + t.SQL() + " to a server").Hint("Keep it in a STRING.")
+		s.unsendable = sqlerr.Unsupported.New("sending this value of the type " + t.SQL() + " to a server").Hint("Keep it in a STRING.")
 		return "NULL"
 	case t.Kind == types.KindCalendar: // Spark 4.1 cannot read its own literal of this type
 		x, number := vector.At[types.CalendarInterval](v, row), func(n int64) string { return s.Bind(vector.ScalarOf(types.Int, int32(n))) }
@@ -76,6 +82,24 @@ func (s *Statement) bind(v *vector.Vector, row int) string {
 	marker, literal := s.marker()
 	fill(literal, v, row)
 	return marker
+}
+
+// isPlainJSON reports whether a variant keeps its types when it is read back from JSON, the only form in which a server takes one.
+func isPlainJSON(v variant.Value) bool {
+	switch v.Kind() {
+	case types.KindArray, types.KindStruct:
+		members := v.Members()
+		for i := range members.Len {
+			if !isPlainJSON(members.At(i)) {
+				return false
+			}
+		}
+		return true
+	case types.KindDecimal:
+		x, scale := v.Decimal()
+		return scale > 0 && !strings.HasSuffix(decimal.Format(x, scale), "0")
+	}
+	return slices.Contains([]types.Kind{types.KindNull, types.KindBoolean, types.KindString}, v.Kind()) || types.Type{Kind: v.Kind()}.IsInteger()
 }
 
 // fill makes a literal of a value that is neither NULL nor nested.

@@ -65,6 +65,7 @@ func TestValuesKeepTheirTypes(t *testing.T) {
 		"0.1F", "1e300", "double('nan')", "double('-0.0')", "float('-inf')", "CAST(-1.5 AS DECIMAL(30,5))", "DATE '0001-01-01'",
 		"TIMESTAMP '9999-12-31 23:59:59.999999'", "TIMESTAMP_NTZ '1500-01-01 01:00:00'", "INTERVAL '3' HOUR", "INTERVAL '2' YEAR",
 		"make_interval(1, 2, 3, 4, 5, 6, 7.5)", "NULL", "CAST(NULL AS DATE)", "CAST(array() AS ARRAY<INT>)", "'a' COLLATE UTF8_LCASE",
+		`parse_json('{"b": [1, 2.5], "a": null}')`,
 		"map('a', array(named_struct('p q', 1.50, 'r', CAST(NULL AS DATE)), NULL))",
 	} {
 		cell := "DECLARE v = " + value + "; SELECT v, typeof(v)"
