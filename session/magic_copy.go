@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"lakescript/engine/catalog"
 	"lakescript/engine/remote"
@@ -71,9 +72,5 @@ func runPush(in *invocation) error {
 }
 
 func copied(table string, rows int, verb string) Event {
-	noun := "rows"
-	if rows == 1 {
-		noun = "row"
-	}
-	return Event{Note: fmt.Sprintf("%s: %s %s %s", table, humanize.Comma(int64(rows)), noun, verb)}
+	return Event{Note: fmt.Sprintf("%s: %s %s %s", table, humanize.Comma(int64(rows)), english.PluralWord(rows, "row", ""), verb)}
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
@@ -156,6 +157,23 @@ func TestLostConnection(t *testing.T) {
 	m.listen(t, strings.TrimPrefix(m.url, "sc://"))
 	u.gives("INSERT INTO t VALUES (kept)", "t: written")
 	if m.count("once") != 1 || m.count("never") != 0 || m.count("DECLARE.*kept") != 2 {
+		t.Errorf("%q", m.requests)
+	}
+}
+
+func TestLostSession(t *testing.T) {
+	m := startMock(t)
+	u := connect(t, m.url)
+	u.gives("DECLARE kept = 5; INSERT INTO t VALUES (kept)", "t: written")
+	lost, err := status.New(codes.Internal, "").WithDetails(&errdetails.ErrorInfo{Metadata: map[string]string{"errorClass": "INVALID_HANDLE.SESSION_CHANGED"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m.on(func(string) error { return lost.Err() })
+	u.fails("DROP TABLE t", "08003", "CONNECTION_SESSION_LOST")
+	m.on(nil)
+	u.gives("INSERT INTO t VALUES (kept)", "t: written")
+	if m.count("DECLARE.*kept") != 2 || m.count("timeZone") != 2 {
 		t.Errorf("%q", m.requests)
 	}
 }
