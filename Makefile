@@ -10,7 +10,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 win
 FUZZTIME ?= 1m
 SOAK_CELLS ?= 100000
 
-.PHONY: dist fuzz soak bench bench-scale build example test test-jupyter test-delta test-spark test-remote test-remote-short notebooks lint install clean
+.PHONY: dist fuzz soak bench bench-scale build example test test-jupyter test-editors test-delta test-spark test-remote test-remote-short notebooks lint install clean
 
 # Writes bin/lakescript.
 build:
@@ -28,6 +28,12 @@ test:
 # Tests the kernel with Jupyter's own clients, which are installed into .tools if they are missing.
 test-jupyter: build
 	tests/jupyter/with-kernel python -m unittest discover --start-directory tests/jupyter
+
+# Tests the kernel in JupyterLab, in Chromium, and with VS Code's messages. Screenshots go to .tools/screenshots.
+test-editors: build
+	tests/browser/with-tools npm ci --prefix tests/vscode --no-audit --no-fund --loglevel=error
+	tests/browser/with-tools node --test tests/vscode/kernel.test.mjs
+	tests/browser/with-tools go test -C tests/browser -count=1 -timeout=5m . -screenshots="$(TOOLS)/screenshots"
 
 # Compares random expressions and queries with Spark, which is installed into .tools if it is missing.
 CASES ?= 10000
@@ -51,7 +57,7 @@ bench-scale: build
 	tests/jupyter/with-kernel python tests/bench/scale.py
 
 $(TOOLS)/peers:
-	micromamba create --yes --quiet --prefix $@ --channel conda-forge python=3.12 nbconvert papermill jupyter_kernel_test python-duckdb postgresql=18
+	micromamba create --yes --quiet --prefix $@ --channel conda-forge python=3.12 jupyterlab nbconvert papermill jupyter_kernel_test python-duckdb postgresql=18
 
 # Runs each fuzz target whose name matches FUZZ for FUZZTIME. A find is saved under testdata, as a test.
 fuzz:

@@ -16,8 +16,9 @@ const (
 	debugQueueLength = 1024
 	onlyThread       = 1
 
-	// A cell's path is its hash between these. No such file exists.
-	pathPrefix = "/lakescript/cell-"
+	// A cell's path is its hash between these. No such file exists. JupyterLab shows "Cell [3]" instead
+	// of a path only if that has "ipykernel_" in it.
+	pathPrefix = "/lakescript/like_ipykernel_cell/"
 	pathSuffix = ".sql"
 	hashSeed   = 0x1a4e5c
 

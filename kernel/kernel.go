@@ -117,6 +117,8 @@ func (k *kernel) run(ctx context.Context, interrupts <-chan os.Signal) {
 		select {
 		case <-interrupts:
 			k.interrupt()
+		case topic := <-k.iopub.Subscriptions():
+			k.send(k.iopub, [][]byte{[]byte(topic)}, &request{header: emptyObject}, "iopub_welcome", field("subscription", topic))
 		case <-ctx.Done():
 		}
 	}

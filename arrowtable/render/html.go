@@ -3,6 +3,7 @@ package render
 import (
 	"html"
 	"strings"
+	"unicode/utf8"
 )
 
 // JupyterLab strips <style> and theme variables from untrusted notebooks, so styles are inline.
@@ -11,24 +12,30 @@ const (
 	openFrame  = `<div class="tex2jax_ignore mathjax_ignore" style="overflow:auto">`
 	openTable  = `<table style="margin-left:0;margin-bottom:0.3em">`
 	faint      = `font-weight:normal;opacity:0.6`
-	alignLeft  = ` style="text-align:left;white-space:pre-wrap">`
+	alignLeft  = ` style="text-align:left;white-space:pre">`
 	alignRight = ` style="text-align:right;white-space:pre">`
 	nullHTML   = `<i style="opacity:0.5">NULL</i>`
+	openBox    = `<div style="width:36em;max-height:16em;overflow:auto;white-space:pre-wrap;word-wrap:break-word">`
+	openAlone  = `<div style="white-space:pre-wrap;word-break:break-word">`
 )
+
+// Text of up to longText characters is never wrapped, or a wide result would squeeze it to a word a
+// line. Longer text gets a box, or all the room if its column is the only one, as in EXPLAIN.
+const longText = 60
 
 // HTML returns the table as a fragment for a notebook.
 func (t Table) HTML() string {
 	var out strings.Builder
 	out.WriteString(openFrame + openTable + "<thead><tr>")
 	for _, column := range t.Columns {
-		out.WriteString("<th" + column.htmlAlignment() + escapeHTML(column.Name))
-		out.WriteString(`<br><small style="` + faint + `">` + escapeHTML(column.Type) + "</small></th>")
+		out.WriteString("<th" + column.htmlAlignment() + t.textHTML(column.Name))
+		out.WriteString(`<br><small style="` + faint + `">` + t.textHTML(column.Type) + "</small></th>")
 	}
 	out.WriteString("</tr></thead><tbody>\n")
 	for _, row := range t.Rows {
 		out.WriteString("<tr>")
 		for i, value := range row {
-			out.WriteString("<td" + t.Columns[i].htmlAlignment() + value.html() + "</td>")
+			out.WriteString("<td" + t.Columns[i].htmlAlignment() + t.valueHTML(value) + "</td>")
 		}
 		out.WriteString("</tr>\n")
 	}
@@ -43,11 +50,20 @@ func (c Column) htmlAlignment() string {
 	return alignLeft
 }
 
-func (v Value) html() string {
+func (t Table) valueHTML(v Value) string {
 	if v.Null {
 		return nullHTML
 	}
-	return escapeHTML(v.Text)
+	return t.textHTML(v.Text)
 }
 
-func escapeHTML(text string) string { return html.EscapeString(shown(text)) }
+func (t Table) textHTML(text string) string {
+	escaped := html.EscapeString(shown(text))
+	switch {
+	case len(text) <= longText || utf8.RuneCountInString(text) <= longText:
+		return escaped
+	case len(t.Columns) == 1:
+		return openAlone + escaped + "</div>"
+	}
+	return openBox + escaped + "</div>"
+}

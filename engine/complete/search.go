@@ -8,6 +8,7 @@ import (
 	"lakescript/engine/bind"
 	"lakescript/engine/catalog"
 	"lakescript/engine/settings"
+	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
 )
 
@@ -43,7 +44,7 @@ func newSearch(names Names, w word, prefix string) *search {
 
 func (s *search) run() {
 	switch role := s.caret.Role; {
-	case s.inSettingKey():
+	case s.leadIs("SET") || s.leadIs("RESET"):
 		if s.leadIs("SET") {
 			s.variables()
 		}
@@ -55,7 +56,7 @@ func (s *search) run() {
 	case role == syntax.TargetRole:
 		s.targets()
 	}
-	if s.word.back(1) != "." && !s.word.quoted && !s.whole && !s.inSettingKey() {
+	if s.word.back(1) != "." && !s.word.quoted && !s.whole && !s.leadIs("RESET") {
 		for _, keyword := range s.caret.Keywords(s.prefix) {
 			s.offer(Item{name: keyword, Text: s.inTypedCase(keyword), Kind: Keyword})
 		}
@@ -96,9 +97,6 @@ func (s *search) previous() string {
 	return ""
 }
 
-// inSettingKey reports whether the parser would take any word here, as the key of a setting.
-func (s *search) inSettingKey() bool { return s.leadIs("SET") || s.leadIs("RESET") }
-
 func (s *search) reach() bind.Reach {
 	return bind.New(s.Context).Probe(s.caret.Enclosing, s.caret.Offset, s.qualifier)
 }
@@ -107,6 +105,9 @@ func (s *search) values() {
 	reach := s.reach()
 	for _, column := range reach.Columns {
 		s.column(column)
+	}
+	if reach.Columns == nil && s.startsWith("ALTER", "OPTIMIZE") { // as in a CHECK constraint
+		s.columnsOfObjects()
 	}
 	if s.word.back(1) == "." && (s.qualifier == nil || reach.Columns != nil) {
 		return
@@ -147,6 +148,9 @@ func (s *search) objects() {
 		}
 	case previous == "SIGNAL" || s.startsWith("DECLARE") && s.lastOf("HANDLER", "CURSOR", "DEFAULT") == "HANDLER":
 		s.declared(Condition)
+		for _, name := range sqlerr.ConditionNames() {
+			s.offer(Item{name: name, Text: s.inTypedCase(name), Kind: Condition})
+		}
 	case s.startsWith("DROP") && (previous == "VARIABLE" || previous == "VAR"):
 		s.variables()
 	case s.startsWith("DECLARE") && s.lastOf("FROM", "TABLE") == "", previous == "END", previous == "COLLATE":
@@ -182,11 +186,14 @@ func (s *search) targets() {
 		s.declared(Cursor)
 	case s.startsWith("FETCH", "SET", "GET", "EXECUTE"):
 		s.variables()
-	case s.lastOf("ADD", "TO", "WITH", "WINDOW", "(", "SET", "COLUMN") == "WITH", s.startsWith("CREATE", "DECLARE", "FOR") && s.lastOf("USING") == "":
-	case s.startsWith("ALTER") && s.lastOf("ADD", "TO") != "":
-	default:
+	case !s.namesSomethingNew():
 		s.columnsOfObjects()
 	}
+}
+
+func (s *search) namesSomethingNew() bool {
+	return s.previous() == "WITH" || s.startsWith("CREATE", "DECLARE", "FOR") && s.lastOf("USING") == "" ||
+		s.startsWith("ALTER") && s.lastOf("ADD", "TO") != ""
 }
 
 func (s *search) columnsOfObjects() {

@@ -31,3 +31,12 @@ func Named(name string) *Class {
 	}
 	return nil
 }
+
+// ConditionNames lists the built-in conditions that a script may name, without their subclasses.
+func ConditionNames() (names []string) {
+	for line := range strings.Lines(foreign) {
+		name, _, _ := strings.Cut(line, " ")
+		names = append(names, name)
+	}
+	return names
+}

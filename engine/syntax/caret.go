@@ -33,28 +33,33 @@ type Caret struct {
 	// Before has the tokens of the statement before the place, in upper case.
 	Before []string
 
-	open      []int32 // where the statements that are being parsed start
-	statement int32   // the start of the innermost one around the place
-	parent    int32   // the start of the one around that, or -1
-	reached   bool    // the parser has come to the place
+	open      []opening // the statements that are being parsed, outermost first
+	statement opening   // the innermost of them, or where one would start
+	reached   bool      // the parser has come to the place
 	finished  bool
-	labels    []label
-	inScript  bool
-	source    *sqlerr.Source
+	text      string // as repaired
+}
+
+// opening is the start of a statement, with what the parser needs to start again there.
+type opening struct {
+	start    int32
+	labels   []label
+	inScript bool
 }
 
 // Locate parses a text in which the bytes from start to end are a word being typed, or nothing yet.
 func Locate(text string, start, end int) *Caret {
-	c := &Caret{Offset: int32(start), parent: -1}
+	c := &Caret{Offset: int32(start)}
 	r := repairer{caret: c, text: text[:start] + madeUpName + " " + restOfStatement(text[end:])}
 	r.run()
+	c.text = r.text
 	slices.Reverse(c.Enclosing)
-	for _, l := range c.labels {
+	for _, l := range c.statement.labels {
 		if l.kind != forVariable {
 			c.Labels = append(c.Labels, l.name)
 		}
 	}
-	before := c.source.Text[c.statement:c.Offset]
+	before := c.text[min(c.statement.start, c.Offset):c.Offset]
 	for token := range Scan(before) {
 		if token.Kind != CommentToken {
 			c.Before = append(c.Before, upperASCII(before[token.Start:token.End]))
@@ -82,12 +87,8 @@ func (c *Caret) enter(p *parser) {
 		c.finish()
 	}
 	c.forget(p.tok.Start)
-	c.statement, c.parent, c.Objects = p.tok.Start, -1, nil
-	if n := len(c.open); n > 0 {
-		c.parent = c.open[n-1]
-	}
-	c.open = append(c.open, p.tok.Start)
-	c.labels, c.inScript = slices.Clone(p.labels), p.inScript
+	c.statement, c.Objects = opening{p.tok.Start, slices.Clone(p.labels), p.inScript}, nil
+	c.open = append(c.open, c.statement)
 }
 
 // leave notes the end of a statement, with which the reach of all that was declared inside it ends.
@@ -104,8 +105,8 @@ func (c *Caret) leave(p *parser, statement Statement, start int32) {
 		c.declare(statement)
 	}
 	c.open = c.open[:len(c.open)-1]
-	if n := len(c.open); n > 0 && (p.atStatementEnd() || p.tok.Start < c.Offset) {
-		c.statement, c.parent = c.open[n-1], -1
+	if n := len(c.open); n > 0 && p.atStatementEnd() {
+		c.statement = c.open[n-1]
 	}
 }
 

@@ -10,37 +10,59 @@ import (
 // maxTrialTokens bounds the statements in which each keyword is tried. In a longer one all are offered.
 const maxTrialTokens = 1500
 
-// phrases are offered whole, since the parser takes their first word for a keyword only if the rest
-// follows. A parenthesis at the end is for the parser alone.
+// phrases are tried whole, since the parser takes their first word for a keyword only if the rest
+// follows. What comes after a bar is for the parser alone.
 const phrases = `ORDER BY,GROUP BY,PARTITION BY,PARTITIONED BY,CLUSTER BY,SORT BY,DISTRIBUTE BY,ZORDER BY,BY NAME,
 IF EXISTS,IF NOT EXISTS,OR REPLACE,NOT NULL,NOT IN,NOT LIKE,NOT BETWEEN,NOT FOUND,NULLS FIRST,NULLS LAST,IGNORE NULLS,
-PRIMARY KEY,FOREIGN KEY,MATERIALIZED VIEW,GROUPING SETS,WITHIN GROUP,CURRENT ROW,TIME ZONE,VERSION AS OF,TIMESTAMP AS OF,
-WITH SCHEMA EVOLUTION,EXIT HANDLER,CONTINUE HANDLER,CASE WHEN,INTERVAL 1 DAY,
-CAST (,TRY_CAST (,EXISTS (,FILTER (,PIVOT (,UNPIVOT (,TABLESAMPLE (,PARTITION (,IDENTIFIER (,ROLLUP (,CUBE (,CHECK (`
+PRIMARY KEY,FOREIGN KEY,MATERIALIZED VIEW,GROUPING SETS,WITHIN GROUP,CURRENT ROW,VERSION AS OF,TIMESTAMP AS OF,
+WITH SCHEMA EVOLUTION,EXIT HANDLER,CONTINUE HANDLER,CASE WHEN,BEGIN ATOMIC,BEGIN TRANSACTION,SQL SECURITY,DEEP CLONE,SHALLOW CLONE,
+UNBOUNDED PRECEDING,UNBOUNDED FOLLOWING,COMPUTE STATISTICS,DRY RUN,OWNER TO,INCLUDE NULLS,SHOW| TABLES,SHOW CREATE TABLE,
+SET VAR,SET TIME ZONE,INTERVAL| 1 DAY,DATE| '2000-01-01',TIMESTAMP| '2000-01-01',WINDOW| _ AS,CONSTRAINT| _ CHECK,
+OUT| _ INT,INOUT| _ INT,ARRAY| <,MAP| <,STRUCT| <,CHAR| ( 1 ),VARCHAR| ( 1 ),CAST| (,TRY_CAST| (,EXISTS| (,FILTER| (,PIVOT| (,
+UNPIVOT| (,TABLESAMPLE| (,PARTITION| (,IDENTIFIER| (,ROLLUP| (,CUBE| (,CHECK| (,EXCEPT| (`
 
-// closers go on with the statement that encloses the place where a statement could start.
-const closers = "END,END IF,END WHILE,END LOOP,END FOR,END CASE,ELSE,ELSEIF,WHEN,UNTIL"
+// continuations go on with the statement that encloses the place where a statement could start.
+const continuations = "ATOMIC,TRANSACTION,END,END IF,END WHILE,END LOOP,END FOR,END CASE,ELSE,ELSEIF,WHEN,UNTIL"
 
 // Keywords returns the keywords and phrases that start with a prefix and that the parser takes at
 // the place, which it finds out by parsing the statement with each of them.
 func (c *Caret) Keywords(prefix string) []string {
 	prefix = upperASCII(prefix)
-	all := append(strings.Fields(keywords), strings.Split(strings.ReplaceAll(phrases, "\n", ""), ",")...)
-	found := c.try(c.statement, prefix, all)
-	if len(c.Before) == 0 && c.parent >= 0 || len(c.Before) > 0 && c.Before[len(c.Before)-1] == ";" {
-		found = append(found, c.try(max(c.parent, 0), prefix, strings.Split(closers, ","))...)
+	candidates := c.restsOfPhrases()
+	if !slices.Equal(c.Before, []string{"SET"}) { // where any word is the key of a setting
+		candidates = slices.Concat(candidates, strings.Fields(keywords), splitPhrases(phrases))
+	}
+	found := c.try(c.statement, prefix, candidates)
+	if n := len(c.open); len(c.Before) == 0 && n > 1 {
+		found = append(found, c.try(c.open[n-2], prefix, splitPhrases(continuations))...)
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
 }
 
+func splitPhrases(list string) []string {
+	return strings.Split(strings.ReplaceAll(list, "\n", ""), ",")
+}
+
+// restsOfPhrases returns what is missing from the phrases that have been begun.
+func (c *Caret) restsOfPhrases() (rests []string) {
+	for _, phrase := range splitPhrases(phrases) {
+		for n := 1; n <= min(len(c.Before), 2); n++ {
+			if rest, ok := strings.CutPrefix(phrase, strings.Join(c.Before[len(c.Before)-n:], " ")+" "); ok {
+				rests = append(rests, rest)
+			}
+		}
+	}
+	return rests
+}
+
 // try parses from a statement's start to the place, and then each candidate and a name.
-func (c *Caret) try(from int32, prefix string, candidates []string) (found []string) {
+func (c *Caret) try(from opening, prefix string, candidates []string) (found []string) {
 	candidates = slices.DeleteFunc(candidates, func(candidate string) bool { return !strings.HasPrefix(candidate, prefix) })
-	text := c.source.Text[from:c.Offset] + strings.Join(candidates, " "+madeUpName+" ") + " " + madeUpName
-	scanned := newParser(&sqlerr.Source{Text: text})
-	head := slices.IndexFunc(scanned.tokens, func(t Token) bool { return t.Start >= c.Offset-from })
-	tokens, rest := slices.Clone(scanned.tokens[:max(head, 0)]), scanned.tokens[max(head, 0):]
+	lead := c.text[min(from.start, c.Offset):c.Offset] + " "
+	scanned := newParser(&sqlerr.Source{Text: lead + strings.ReplaceAll(strings.Join(candidates, " "+madeUpName+" "), "|", "") + " " + madeUpName})
+	head := max(slices.IndexFunc(scanned.tokens, func(t Token) bool { return int(t.Start) >= len(lead) }), 0)
+	tokens, rest := slices.Clone(scanned.tokens[:head]), scanned.tokens[head:]
 	for _, candidate := range candidates {
 		length := strings.Count(candidate, " ") + 1
 		if len(rest) <= length+1 {
@@ -48,18 +70,19 @@ func (c *Caret) try(from int32, prefix string, candidates []string) (found []str
 		}
 		end := rest[length].End
 		tokens = append(append(tokens[:head], rest[:length+1]...), Token{endToken, end, end})
-		rest = rest[length+1:]
-		if head > maxTrialTokens || c.takes(scanned, tokens, head, length) {
-			found = append(found, strings.TrimSuffix(strings.TrimSuffix(candidate, " ("), " 1 DAY"))
+		p := &parser{source: scanned.source, upper: scanned.upper, tokens: tokens, labels: slices.Clone(from.labels), inScript: from.inScript}
+		if head > maxTrialTokens || p.takes(rest[0], rest[length-1]) {
+			shown, _, _ := strings.Cut(candidate, "|")
+			found = append(found, shown)
 		}
+		rest = rest[length+1:]
 	}
 	return found
 }
 
-// takes reports whether the parser gets past the tokens of a candidate, and reads no name in the first.
-func (c *Caret) takes(scanned *parser, tokens []Token, head, length int) bool {
-	first, last := tokens[head], tokens[head+length-1]
-	p := &parser{source: scanned.source, upper: scanned.upper, tokens: tokens, inScript: c.inScript, trial: first.Start + 1}
+// takes reports whether a statement gets past a range of tokens, and reads no name in the first.
+func (p *parser) takes(first, last Token) bool {
+	p.trial = first.Start + 1
 	p.seek(0)
 	var statement Statement
 	failed := p.attempt(func() { statement = p.statement() })

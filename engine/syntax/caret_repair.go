@@ -19,7 +19,7 @@ const (
 type repairer struct {
 	caret *Caret
 	text  string
-	from  int32 // where parsing starts
+	from  opening // where parsing starts
 
 	insertedAt, insertedEnd int32 // the latest run of made-up tokens
 	insertions              int
@@ -34,14 +34,15 @@ func (r *repairer) run() {
 			return
 		}
 		if next, ok := r.nextStatement(p); ok {
-			r.from, c.statement, c.parent, c.open = next, next, -1, nil
+			c.statement.start = next
+			r.from, c.open = c.statement, nil
 			continue
 		}
 		if repairs++; p.tok.Start == c.Offset && !c.reached || failed.wanted == "" || !r.mend(p, failed.wanted) {
 			return
 		}
 		// What precedes the innermost statement is sound, and need not be parsed again.
-		if i := slices.Index(c.open, c.statement); i >= 0 {
+		if i := slices.IndexFunc(c.open, func(o opening) bool { return o.start == c.statement.start }); i >= 0 {
 			r.from, c.open = c.statement, c.open[:i]
 		}
 	}
@@ -49,18 +50,18 @@ func (r *repairer) run() {
 
 func (r *repairer) parser() *parser {
 	c := r.caret
-	c.source, c.Enclosing, c.reached, c.Role = &sqlerr.Source{Text: r.text}, nil, false, NoRole
-	p := newParserFrom(c.source, int(r.from))
-	p.caret, p.labels, p.inScript = c, slices.Clone(c.labels), c.inScript
+	c.Enclosing, c.reached, c.Role = nil, false, NoRole
+	p := newParserFrom(&sqlerr.Source{Text: r.text}, int(r.from.start))
+	p.caret, p.labels, p.inScript = c, slices.Clone(r.from.labels), r.from.inScript
 	return p
 }
 
 // nextStatement finds where to go on after a fault in an earlier statement than the caret's.
 func (r *repairer) nextStatement(p *parser) (int32, bool) {
-	if p.tok.Start > r.from && p.tok.Start < r.caret.Offset && p.startsLineWithStatement() {
+	if p.tok.Start > r.from.start && p.tok.Start < r.caret.Offset && p.startsLineWithStatement() {
 		return p.tok.Start, true
 	}
-	if p.pos == 0 && p.atAny("ELSE") { // its IF was given up
+	if p.pos == 0 && p.key == "ELSE" { // its IF was given up
 		return p.tok.End, true
 	}
 	for n := 0; p.ahead(n).Start < r.caret.Offset; n++ {
@@ -83,6 +84,9 @@ func (r *repairer) mend(p *parser, wanted string) bool {
 		r.text = r.text[:at]
 		return true
 	}
+	if p.tok.Kind == WordToken && (p.ahead(1).Start == r.caret.Offset || p.ahead(2).Start == r.caret.Offset) && !p.atAny("FROM", "WHERE") {
+		return false // the word may begin a phrase that is being completed
+	}
 	if at < r.insertedAt || at > r.insertedEnd {
 		r.insertedAt, r.insertedEnd, r.insertions = at, at, 0
 	}
@@ -95,7 +99,7 @@ func (r *repairer) mend(p *parser, wanted string) bool {
 		r.insertions++
 		return true
 	}
-	if p.tok.Kind == endToken || at == r.caret.Offset {
+	if p.tok.Kind == endToken || r.insertedAt <= r.caret.Offset && r.caret.Offset < end {
 		return false
 	}
 	r.replace(r.insertedAt, max(end, r.insertedEnd), " ")

@@ -13,19 +13,22 @@ import (
 // acceptRetry keeps the accept loop from spinning while the process is out of descriptors.
 const acceptRetry = 50 * time.Millisecond
 
+const waitingSubscriptions = 64
+
 // listener accepts only the connections that complete a handshake, each on its own goroutine.
 type listener struct {
 	net.Listener
-	admitted chan *peer
-	closed   chan struct{}
-	once     sync.Once
+	admitted   chan *peer
+	subscribed chan string
+	closed     chan struct{}
+	once       sync.Once
 
 	queued  atomic.Int64 // bytes ever queued for any peer
 	backlog atomic.Int64 // those of them that are neither written nor dropped
 }
 
 func newListener(raw net.Listener) *listener {
-	return &listener{Listener: raw, admitted: make(chan *peer), closed: make(chan struct{})}
+	return &listener{Listener: raw, admitted: make(chan *peer), subscribed: make(chan string, waitingSubscriptions), closed: make(chan struct{})}
 }
 
 func (l *listener) admit(kind zmq4.SocketType) {

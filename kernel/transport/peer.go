@@ -31,6 +31,7 @@ type peer struct {
 
 	reader *bufio.Reader
 	inbox  bytes.Buffer // checked bytes that zmq4 has yet to read
+	topic  *string      // of the subscription that zmq4 is reading
 
 	mu        sync.Mutex
 	wake      sync.Cond
@@ -89,6 +90,13 @@ func (h *handshake) Read(buffer []byte) (n int, err error) {
 // Read reports every failure as io.EOF, the one error that makes zmq4 forget a peer.
 func (p *peer) Read(buffer []byte) (int, error) {
 	for p.inbox.Len() == 0 {
+		if p.topic != nil { // zmq4 asks for more, so it has registered the subscription
+			select {
+			case p.listener.subscribed <- *p.topic:
+			default:
+			}
+			p.topic = nil
+		}
 		if p.receive() != nil {
 			return 0, io.EOF
 		}
@@ -129,6 +137,8 @@ func (p *peer) receive() error {
 			p.inbox.Reset()
 		case p.kind == zmq4.Pub && !subscription:
 			p.inbox.Reset()
+		case p.kind == zmq4.Pub && body[0] == 1:
+			p.topic = new(string(body[1:]))
 		}
 		return nil
 	}

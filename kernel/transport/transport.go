@@ -51,6 +51,10 @@ func Listen(newSocket func(context.Context, ...zmq4.Option) zmq4.Socket, network
 	return socket, nil
 }
 
+// Subscriptions gives the topic of each subscription to a PUB socket, once it is in effect. Of a
+// flood, some are left out.
+func (s *Socket) Subscriptions() <-chan string { return s.listener.subscribed }
+
 // Flush waits until all that was sent on the sockets has left the process, or until the timeout.
 func Flush(timeout time.Duration, sockets ...*Socket) {
 	deadline := time.Now().Add(timeout)

@@ -1,4 +1,7 @@
-"""Jupyter's own conformance tests for kernels."""
+"""Jupyter's own conformance tests for kernels.
+
+Those of stderr, the pager and clear_output are skipped: no SQL uses them.
+"""
 
 import jupyter_kernel_test
 
@@ -18,5 +21,19 @@ class ProtocolTests(jupyter_kernel_test.KernelTests):
             "result": "┌─────┐\n│   n │\n│ int │\n├─────┤\n│  42 │\n└─────┘\n1 row",
         }
     ]
+    code_hello_world = "SET my.greeting = hello, world"
+    code_display_data = [
+        {"code": "%%chart bar\nSELECT 'a' AS kind, 1 AS n", "mime": "application/vnd.vegalite.v5+json"}
+    ]
+    completion_samples = [
+        {"text": "SELECT date_tr", "matches": ["date_trunc"]},
+        {"text": "SELECT * FROM VALUES ('🙂', 2) t(face, size) WHERE t.", "matches": ["face", "size"]},
+    ]
+    code_inspect_sample = "date_trunc"
     code_history_pattern = "SELECT 6 ? 7*"
     supported_history_operations = ("tail", "range", "search")
+
+
+class WelcomeTests(jupyter_kernel_test.IopubWelcomeTests):
+    kernel_name = "lakescript"
+    support_iopub_welcome = True
