@@ -100,17 +100,15 @@ func (c conformer) joinVariant(v *vector.Vector) (*vector.Vector, error) {
 		return nil, damaged
 	}
 	joined := vector.New(types.Variant, v.Len())
-	var stored []byte
+	var builder variant.Builder
 	for row := range v.Len() {
 		if v.IsNull(row) {
 			joined.SetNull(row)
 			continue
 		}
-		stored = append(append(stored[:0], v.Children[metadata].Text(row)...), v.Children[value].Text(row)...)
-		if !variant.IsValid(vector.AsText(stored)) {
-			return nil, damaged
+		if err := builder.Import(v.Children[metadata].Text(row), v.Children[value].Text(row), joined, row); err != nil {
+			return nil, c.file.Failed(err)
 		}
-		joined.SetBytes(row, stored)
 	}
 	return joined, nil
 }
