@@ -105,8 +105,8 @@ SELECT try_to_number(',50', '999'), try_to_number(',50', '9,999');
 SELECT least(0D, double('-0.0')), greatest(double('-0.0'), 0D);
 --> 0.0 | -0.0
 
-SELECT array(CAST(TIMESTAMP '2020-01-01' AS VARIANT)), from_json('{"a": "190"}', 'a DATE').a;
---> ["2019-12-31 23:00:00+00:00"] | 1970-07-10
+SELECT array(CAST(TIMESTAMP '2020-01-01' AS VARIANT)), from_json('{"a": "190"}', 'a DATE').a, from_json('{"a": " 42 "}', 'a DATE').a;
+--> ["2019-12-31 23:00:00+00:00"] | 1970-07-10 | NULL
 
 SELECT collation(INTERVAL '1' DAY);
 --> error: 42K09 DATATYPE_MISMATCH
@@ -117,3 +117,6 @@ SELECT format_number(0.9E18F, 2), format_number(-2E23, 0), format_string('%f %.1
 SET TIME ZONE 'Pacific/Apia';
 SELECT to_csv(struct(TIMESTAMP '1880-06-15 06:07:08'));
 --> 1880-06-15T06:07:08.000+12:33:04
+
+SELECT format_number(1, '#%%');
+--> error: 22023 INVALID_PARAMETER_VALUE

@@ -50,7 +50,7 @@ func parsePattern(text string) (p pattern, err error) {
 	}
 	if strings.HasSuffix(whole, ",") || strings.Contains(strings.ReplaceAll(whole, ",", ""), "0#") ||
 		strings.ContainsAny(fraction, ".,") || strings.Contains(fraction, "#0") {
-		return p, sqlerr.InvalidParameterValue.New("format", "format_number", "'"+text+"' is no number pattern")
+		return p, invalidPattern(text)
 	}
 	p.leastWhole, p.leastFraction, p.mostFraction = strings.Count(whole, "0"), strings.Count(fraction, "0"), len(fraction)
 	p.alwaysPoint = point && (whole == "" || fraction == "")
@@ -63,6 +63,7 @@ func parsePattern(text string) (p pattern, err error) {
 
 // scan reads one side of a pattern up to a semicolon, and returns its digit characters.
 func (p *pattern) scan(text string, around *affixes) (digits, rest string, err error) {
+	scaled := false
 	affix, quoted := &around.prefix, false
 	for i, c := range text {
 		switch {
@@ -79,16 +80,22 @@ func (p *pattern) scan(text string, around *affixes) (digits, rest string, err e
 			continue
 		case c == 'E' && digits != "" && around.suffix == "":
 			return digits, "", sqlerr.Unsupported.New("exponents in the patterns of `format_number`")
+		case scaled && (c == '%' || c == '‰'):
+			return digits, "", invalidPattern(text)
 		case c == '%':
-			p.shift = 2
+			p.shift, scaled = 2, true
 		case c == '‰':
-			p.shift = 3
+			p.shift, scaled = 3, true
 		case c == '¤':
 			c = '$'
 		}
 		*affix += string(c)
 	}
 	return digits, "", nil
+}
+
+func invalidPattern(text string) error {
+	return sqlerr.InvalidParameterValue.New("format", "format_number", "'"+text+"' is no number pattern")
 }
 
 func resolveFormatNumber(site *fn.Site) (fn.Overload, error) {

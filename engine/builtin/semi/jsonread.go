@@ -331,7 +331,7 @@ func (r *JSONReader) spelledReader(t types.Type) nodeReader {
 	return func(n jsontext.Node, out *vector.Vector, row int) fit {
 		switch kind, text := r.Document.Kind(n), r.Document.Text(n); {
 		case kind == jsontext.String && t.Kind == types.KindDate: // Spark 1.5 wrote dates as the text of a count of days
-			return fitIf(read(text, out, row) || setInteger(text, out, row))
+			return fitIf(read(text, out, row) || text == strings.TrimSpace(text) && setInteger(text, out, row))
 		case kind == jsontext.String:
 			return fitIf(read(text, out, row))
 		case t.Kind == types.KindDecimal && (kind == jsontext.Integer || kind == jsontext.Fraction):
