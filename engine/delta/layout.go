@@ -3,6 +3,7 @@ package delta
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -60,8 +61,8 @@ func newLayout(m *metadata, p *protocol) (_ *layout, err error) {
 		return nil, sqlerr.Unsupported.New("Delta tables whose files are " + m.Format.Provider)
 	}
 	var row sparktype.Type
-	if err := json.Unmarshal([]byte(m.Schema), &row); err != nil || len(row.Fields) == 0 || row.Name != sparktype.Struct {
-		return nil, fmt.Errorf("its schema has no columns that can be read (%v)", err)
+	if err := json.Unmarshal([]byte(m.Schema), &row); err != nil || row.Name != sparktype.Struct {
+		return nil, cmp.Or(err, errors.New("its schema is no struct"))
 	}
 	l := &layout{metadata: m, written: row.Fields}
 	if p.has(columnMappingFeature) {

@@ -75,6 +75,16 @@ func TestTablesLoadOnFirstUse(t *testing.T) {
 	}
 }
 
+func TestTableWithoutColumnsTakesThemLater(t *testing.T) {
+	folder := t.TempDir()
+	for _, sql := range []string{"CREATE TABLE t", "INSERT WITH SCHEMA EVOLUTION INTO t BY NAME SELECT 1 AS n"} {
+		s := plain(t, folder)
+		s.run(sql)
+		s.close()
+	}
+	plain(t, folder).expect("SELECT n FROM t", "1")
+}
+
 func TestWritersOfOneLocation(t *testing.T) {
 	t.Chdir(t.TempDir())
 	rival, intrude := plain(t, ""), false
