@@ -52,6 +52,10 @@ func (x *Txn) Record(t *Table, operation string, metrics Metrics) {
 // Commit adds one version to each table written. The clock gives microseconds since the Unix epoch, and is
 // read only if there is such a table.
 func (x *Txn) Commit(clock func() int64) {
+	if len(x.undone) > 0 { // or a table that has been dropped would stay in memory
+		clear(x.undone)
+		x.undone = x.undone[:0]
+	}
 	if len(x.tables) == 0 {
 		return
 	}
@@ -71,7 +75,7 @@ func (x *Txn) Commit(clock func() int64) {
 }
 
 // Rollback undoes every write, and returns the tables that were written in a slice that is good until
-// the next rollback. Its cost depends on the writes and not on the size of the tables.
+// the next commit or rollback. Its cost depends on the writes and not on the size of the tables.
 func (x *Txn) Rollback() []*Table {
 	x.RollbackTo(Savepoint{})
 	for _, t := range x.tables {

@@ -183,3 +183,14 @@ func TestInterrupts(t *testing.T) {
 		})
 	}
 }
+
+func TestDropAfterRollbackFreesMemory(t *testing.T) {
+	s := newSession(t, nil)
+	before := measureFootprint()
+	mustRun(t, s, `CREATE TABLE x AS SELECT xxhash64(id) h FROM range(2000000);
+		BEGIN TRANSACTION; INSERT INTO x VALUES (1); ROLLBACK; DROP TABLE x`)
+	if after := measureFootprint(); after.heapKB > before.heapKB+4096 {
+		t.Errorf("grew from %+v to %+v", before, after)
+	}
+	runtime.KeepAlive(s)
+}
