@@ -9,7 +9,7 @@ func FuzzPattern(f *testing.F) {
 	f.Add("yyyy-MM-dd HH:mm:ss.SSSSSS XXX", "2031-07-09 04:05:06.000007 +02:00", int64(1))
 	f.Add("EEE, d MMMM yy['T'h:m a] VV", "Wed, 9 July 31T4:5 AM Asia/Tokyo", int64(-1<<63))
 	f.Add("G QQQ D zzzz O ZZZZZ", "AD Q3 190 UTC GMT+2 Z", int64(1<<63-1))
-	zone := NewZone(time.FixedZone("", -9000))
+	zone := NewZone(time.FixedZone("-02:30", -9000))
 	f.Fuzz(func(t *testing.T, pattern, text string, instant int64) {
 		texts := []string{text}
 		if formatter, err := NewFormatter(pattern); err == nil {
