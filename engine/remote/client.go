@@ -178,7 +178,7 @@ func (c *Client) await(operation string, work func(context.Context) error) error
 			failure = c.interrupt(operation, done)
 		}
 		cancel()
-		<-done
+		<-done //nolint:errcheck // it can only be the cancellation
 		return c.explain(failure)
 	}
 }

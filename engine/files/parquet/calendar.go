@@ -28,7 +28,7 @@ func (f *File) markJulian() {
 		return found
 	}
 	version, versioned := f.footer.Lookup("org.apache.spark.version")
-	if !versioned && !(has(sparkSchemaKey) && strings.HasPrefix(f.footer.Metadata().CreatedBy, "parquet-mr")) {
+	if !versioned && (!has(sparkSchemaKey) || !strings.HasPrefix(f.footer.Metadata().CreatedBy, "parquet-mr")) {
 		return
 	}
 	zone, _ := f.footer.Lookup("org.apache.spark.timeZone")

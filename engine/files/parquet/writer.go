@@ -29,7 +29,7 @@ type FieldID struct {
 
 // Writer writes one file, with the types that Spark uses. It belongs to one goroutine.
 type Writer struct {
-	file    *pq.Writer
+	file    *pq.GenericWriter[any] // only its column writers are used
 	columns []*shredder
 	flat    []*vector.Vector
 	leaves  []*shredder
@@ -62,7 +62,7 @@ func NewCompressedWriter(out io.Writer, codec string, fields []types.Field, ids 
 		return nil, err
 	}
 	w.columns = root.parts
-	w.file = pq.NewWriter(out, pq.NewSchema("spark_schema", root.node), pq.Compression(codecs[codec]), pq.DataPageVersion(1),
+	w.file = pq.NewGenericWriter[any](out, pq.NewSchema("spark_schema", root.node), pq.Compression(codecs[codec]), pq.DataPageVersion(1),
 		pq.DictionaryMaxBytes(dictionaryBytes), pq.KeyValueMetadata(sparkSchemaKey, string(described)))
 	return w, nil
 }
