@@ -52,6 +52,9 @@ func NewGroups(keyTypes []types.Type) *Groups {
 // Len returns the number of groups.
 func (g *Groups) Len() int { return g.Keys[0].Len() }
 
+// IsDirect reports whether the keys index an array.
+func (g *Groups) IsDirect() bool { return len(g.table.slots) == 0 }
+
 // Reset forgets all groups. At most about that many rows will be inserted.
 func (g *Groups) Reset(rows int) {
 	g.table, g.expected, g.span, g.digits = g.plain, 0, 0, g.digits[:0]
@@ -91,6 +94,10 @@ func (g *Groups) Expect(s *Scratch, groups int, low, high int64) {
 		g.table.rehash(groups)
 	}
 }
+
+// ExpectScattered makes room in an empty table for keys that no array would suit, leaving it sparse
+// enough that few collide.
+func (g *Groups) ExpectScattered(groups int) { g.table.rehash(2 * groups) }
 
 // refill inserts the keys into the emptied table, which gives each the number that it had.
 func (g *Groups) refill(s *Scratch, low, high int64) {

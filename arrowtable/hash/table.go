@@ -37,15 +37,16 @@ type Scratch struct {
 	// Added lists the rows of the latest insert that got a new number, in order.
 	Added []int32
 
-	ids    []int32
-	open   []int32
-	words  []uint64
-	hashes []uint64
-	first  []uint64
-	ints   []int64
-	key    []byte
-	flat   []*vector.Vector
-	coded  codedKeys
+	ids     []int32
+	open    []int32
+	probing []int32
+	words   []uint64
+	hashes  []uint64
+	first   []uint64
+	ints    []int64
+	key     []byte
+	flat    []*vector.Vector
+	coded   codedKeys
 
 	gathered []*vector.Vector
 	number   [1]*vector.Vector
@@ -400,20 +401,27 @@ func (t *Table) insertHashed(s *Scratch, ids []int32) {
 // whose cache misses overlap too.
 func (t *Table) findHashed(s *Scratch, ids []int32) {
 	slots, shift, mask := t.slots, t.shift&63, uint64(len(t.slots)-1)
-	candidates := vector.Sized(&s.Added, len(ids))
-	n := 0
-	for i, hash := range s.hashes {
+	candidates, open := vector.Sized(&s.Added, len(ids)+1), vector.Sized(&s.probing, len(ids)+1)
+	hashes, n, unsettled := s.hashes[:len(ids)], 0, 0
+	// Each round looks at one slot for every unsettled row, with no branch on what it holds.
+	for i, slot := range s.first[:len(ids)] {
 		if ids[i] != pending {
 			ids[i] = t.nullEntry - 1
 			continue
 		}
-		slot := s.first[i]
-		for at := hash >> shift; slot != 0 && (slot^hash)&tagBits != 0; {
-			at = (at + 1) & mask
-			slot = slots[at]
+		filled, tagged := vector.BoolToInt(slot != 0), vector.BoolToInt((slot^hashes[i])&tagBits == 0)
+		ids[i], candidates[n], open[unsettled] = int32(uint32(slot))-1, int32(i), int32(i)
+		n, unsettled = n+filled&tagged, unsettled+filled&^tagged
+	}
+	for step := uint64(1); unsettled > 0; step++ {
+		rows := open[:unsettled]
+		unsettled = 0
+		for _, i := range rows {
+			slot := slots[(hashes[i]>>shift+step)&mask]
+			filled, tagged := vector.BoolToInt(slot != 0), vector.BoolToInt((slot^hashes[i])&tagBits == 0)
+			ids[i], candidates[n], open[unsettled] = int32(uint32(slot))-1, i, i
+			n, unsettled = n+filled&tagged, unsettled+filled&^tagged
 		}
-		ids[i], candidates[n] = int32(uint32(slot))-1, int32(i)
-		n += vector.BoolToInt(slot != 0)
 	}
 	width, words, stored := t.layout.width, s.words, t.words
 	for _, i := range candidates[:n] {

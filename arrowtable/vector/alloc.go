@@ -26,7 +26,7 @@ func checkLen(n int) {
 
 const (
 	chargedFrom  = 4 << 10 // smaller buffers are not worth an atomic add
-	recycleEvery = 32 << 20
+	recycleEvery = 8 << 20
 	checkEvery   = 32 << 20 // reading the heap's size takes about a microsecond
 	runtimeBytes = 32 << 20 // for stacks and the collector's own tables
 )
@@ -73,9 +73,7 @@ func Alloc[T any](n int) []T {
 	}
 	Charge(bytes)
 	budget.uncollected.Add(int64(bytes))
-	buffer := make([]T, n)
-	adviseHugePages(unsafe.Pointer(unsafe.SliceData(buffer)), bytes)
-	return buffer
+	return make([]T, n)
 }
 
 // Charge announces an allocation, and panics with [OverBudget] if the heap has no room for it.

@@ -53,7 +53,9 @@ type aggregation struct {
 	// until all are known.
 	args     *eval.List
 	distinct *grouping
+	piles    *scattered // takes over from distinct, unless nil
 	numbers  []int32
+	ordered  bool
 }
 
 func (p *program) newAggregator(node *plan.Aggregate, batch *eval.Batch) *aggregator {
@@ -64,7 +66,7 @@ func (p *program) newAggregator(node *plan.Aggregate, batch *eval.Batch) *aggreg
 		}
 	}
 	for _, call := range node.Calls {
-		state, args, rows := &aggregation{Accumulator: call.Func.NewAccumulator(p.Env)}, call.Args, batch
+		state, args, rows := &aggregation{Accumulator: call.Func.NewAccumulator(p.Env), ordered: call.Func.Ordered}, call.Args, batch
 		if call.Filter != nil {
 			state.filter, state.passed = p.compiler.CompileFilter(call.Filter, batch), eval.NewSubset(batch)
 			rows = &state.passed.Batch
@@ -87,6 +89,7 @@ func (a *aggregator) begin(size extent) {
 		call.Grow(a.groups.count)
 		if call.distinct != nil {
 			call.distinct.reset(size.rows)
+			call.piles = nil
 		}
 	}
 }
@@ -104,8 +107,12 @@ func (a *aggregator) take(part int) error {
 	}
 	numbers := a.groups.add(keys, a.batch.Rows)
 	for _, call := range a.calls {
-		if call.distinct != nil {
-			call.distinct.forecast(progress, nil)
+		if call.distinct != nil && call.piles == nil {
+			if !call.ordered && worthScattering(call.distinct) {
+				call.scatter(int(float64(call.distinct.seen) / progress))
+			} else {
+				call.distinct.forecast(progress, nil)
+			}
 		}
 		call.Grow(a.groups.count)
 		if err := call.take(numbers, a.batch.Rows); err != nil {
@@ -127,7 +134,9 @@ func (c *aggregation) take(numbers []int32, rows int) error {
 	}
 	if c.distinct != nil {
 		args, err := c.args.Eval()
-		if err == nil {
+		if err == nil && c.piles != nil {
+			c.piles.deal(args, rows)
+		} else if err == nil {
 			c.distinct.add(args, rows)
 		}
 		return err
@@ -169,6 +178,9 @@ func (a *aggregate) ready() (size extent) {
 // finishDistinct gives each distinct row of a call to the accumulator of the first worker that saw it.
 func (a *aggregate) finishDistinct(index int) error {
 	workers, env, keys := a.feed.sinks, a.feed.program.Env, len(a.node.Keys)
+	if slices.ContainsFunc(workers, func(w *aggregator) bool { return w.calls[index].piles != nil }) {
+		return a.finishPiles(index)
+	}
 	if err := a.findRepeats(func(w *aggregator) *grouping { return w.calls[index].distinct }); err != nil {
 		return err
 	}
@@ -245,13 +257,14 @@ func (s *aggregateStream) next() (int, error) {
 		groups, first := s.worker.groups, s.at
 		n := min(vector.BatchRows, groups.count-first)
 		s.at += n
-		if s.out.Choose(groups.remaining(&s.marks, first, n)); s.out.Rows > 0 {
-			return s.part, s.compute(first, n)
+		if remaining := groups.remaining(&s.marks, first, n); remaining.Len > 0 {
+			s.out.Choose(remaining)
+			return s.part, s.compute(first, n, remaining)
 		}
 	}
 }
 
-func (s *aggregateStream) compute(first, n int) error {
+func (s *aggregateStream) compute(first, n int, remaining vector.Selection) error {
 	keys := s.worker.groups.keys
 	for i, key := range keys {
 		if s.values[i].Gather(key, vector.Span(first, n)); key.Type.Contains(types.Type.IsFloating) {
@@ -263,11 +276,28 @@ func (s *aggregateStream) compute(first, n int) error {
 	for i, call := range s.worker.calls {
 		out := s.values[len(keys)+i]
 		out.Reset(n)
-		if err := call.Result(first, out); err != nil {
+		err := call.Result(first, out)
+		if err != nil && remaining.Len < n {
+			err = call.resultsOf(first, remaining, out)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return s.aggregate.feed.program.Env.Check()
+}
+
+// resultsOf writes only some groups, since a partial sum that was merged into another worker's may overflow by itself.
+func (c *aggregation) resultsOf(first int, groups vector.Selection, out *vector.Vector) error {
+	out.Reset(out.Len())
+	for i := range groups.Len {
+		one := vector.New(out.Type, 1)
+		if err := c.Result(first+groups.Row(i), one); err != nil {
+			return err
+		}
+		out.Set(groups.Row(i), one, 0)
+	}
+	return nil
 }
 
 // dropZeroSigns turns -0.0 into 0.0, as Spark does in a group's key.

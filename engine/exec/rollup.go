@@ -2,6 +2,7 @@ package exec
 
 import (
 	"slices"
+	"sync"
 
 	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/vector"
@@ -15,6 +16,7 @@ type rollup struct {
 	*aggregate // holds the sets in place of its workers
 	finest     *aggregate
 	sets       []*groupingSet
+	merging    sync.Mutex // reading an accumulator may sort its buffers
 }
 
 type groupingSet struct {
@@ -70,7 +72,7 @@ func (r *rollup) open() (extent, error) {
 		r.sets[i].begin(size)
 		for _, worker := range r.finest.feed.sinks {
 			if err := worker.groups.eachBatch(r.feed.program.Env, func(keys []*vector.Vector, groups vector.Selection) error {
-				return r.sets[i].absorb(worker, keys, groups)
+				return r.sets[i].absorb(worker, keys, groups, &r.merging)
 			}); err != nil {
 				return err
 			}
@@ -80,7 +82,7 @@ func (r *rollup) open() (extent, error) {
 	return r.ready(), err
 }
 
-func (s *groupingSet) absorb(finest *aggregator, values []*vector.Vector, groups vector.Selection) error {
+func (s *groupingSet) absorb(finest *aggregator, values []*vector.Vector, groups vector.Selection, merging *sync.Mutex) error {
 	s.finer.Begin(groups.Len)
 	setAll(s.slots, values)
 	keys, err := s.keys.Eval()
@@ -88,6 +90,8 @@ func (s *groupingSet) absorb(finest *aggregator, values []*vector.Vector, groups
 		return err
 	}
 	from, into := groups.List(&s.from), s.groups.add(keys, groups.Len)
+	merging.Lock()
+	defer merging.Unlock()
 	for c, call := range s.calls {
 		call.Grow(s.groups.count)
 		if err := call.Merge(finest.calls[c].Accumulator, from, into); err != nil {

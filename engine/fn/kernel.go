@@ -95,7 +95,7 @@ type Accumulator interface {
 	// is nil, all rows go to group 0.
 	Update(args []*vector.Vector, groups []int32, rows int) error
 	// Merge adds group from[i] of other to group into[i], as if its rows came later. Other is of the
-	// same overload, may be the receiver itself, and is left unchanged. The pairs are taken one after
+	// same overload, may be the receiver itself, and keeps its values. It may not be in use by another goroutine. The pairs are taken one after
 	// the other, so a group can pass on what it has just been given.
 	Merge(other Accumulator, from, into []int32) error
 	// Result writes the values of out.Len() groups, from first on, to out, which has just been reset.

@@ -131,6 +131,8 @@ SELECT id, v, a, v:a[1]::double FROM parquet.`data/files/variants.parquet` ORDER
 --> 3 | 7 | [7] | NULL
 SELECT * FROM parquet.`data/files/julian.parquet` WHERE old = DATE '1000-01-01';
 --> 1000-01-01 | 2020-01-01 | 1000-01-01 00:00:00
+-- Only the optimiser leaves out the column that cannot be read.
+SET lakescript.optimizer = true;
 SELECT day FROM parquet.`data/files/spark2.parquet`;
 --> 1582-10-04
 --> 1582-10-15

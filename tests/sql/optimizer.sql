@@ -82,3 +82,25 @@ SELECT x, x IN (SELECT top FROM buckets), x NOT IN (SELECT top FROM buckets), x 
 --> 19997 | true | false | true
 --> 1 | false | false | true
 --> NULL | false | false | false
+
+-- So many distinct values that they are dealt into piles, with and without groups, and with repeats that come late.
+CREATE TABLE spread AS SELECT id % 150000 % 3 AS k, nullif(id % 150000 * 1000003, 7000021) AS v FROM range(200000);
+SELECT count(DISTINCT v), sum(DISTINCT v) div 1000003, count(*) FROM spread;
+--> 149999 | 11249924993 | 200000
+
+SELECT k, count(DISTINCT v), count(v) FROM spread GROUP BY k;
+--> 0 | 50000 | 66667
+--> 1 | 49999 | 66665
+--> 2 | 50000 | 66666
+
+-- Every grouping set reads the same finest groups.
+SELECT a, median(id) FROM (SELECT id, id % 2 AS a FROM range(100000)) GROUP BY ROLLUP (a);
+--> NULL | 49999.5
+--> 0 | 49999.0
+--> 1 | 50000.0
+
+-- One worker's share of a sum may overflow where the whole does not.
+SELECT sum(s) FROM (
+  SELECT sum(CASE WHEN id IN (16384, 16385) THEN 5000000000000000000 WHEN id = 0 THEN -5000000000000000000 ELSE 0 END) AS s
+  FROM range(65536) GROUP BY if(id % 16384 < 2, -1, id));
+--> 5000000000000000000

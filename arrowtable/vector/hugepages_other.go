@@ -1,7 +1,0 @@
-//go:build !linux
-
-package vector
-
-import "unsafe"
-
-func adviseHugePages(unsafe.Pointer, int) {}
