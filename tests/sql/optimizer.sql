@@ -53,10 +53,6 @@ UNION ALL SELECT count(*), sum(c) FROM (SELECT count(*) AS c FROM range(200000) 
 --> 100003 | 200000
 --> 100000 | 200000
 
-SELECT count(*) FROM (SELECT 'a long key number ' || id AS k FROM range(90000)) a
-JOIN (SELECT 'a long key number ' || id * 2 AS k FROM range(80000)) b USING (k);
---> 45000
-
 -- A correlated subquery in an assignment becomes a join, which keeps the rows that have no match.
 CREATE TABLE buckets AS SELECT id AS bucket, CAST(-1 AS BIGINT) AS rows, 0 AS top FROM range(5, 9);
 UPDATE buckets b SET rows = (SELECT count(*) FROM readings r WHERE r.bucket = b.bucket), top = (SELECT max(n) FROM readings r WHERE r.bucket = b.bucket);
@@ -104,3 +100,9 @@ SELECT sum(s) FROM (
   SELECT sum(CASE WHEN id IN (16384, 16385) THEN 5000000000000000000 WHEN id = 0 THEN -5000000000000000000 ELSE 0 END) AS s
   FROM range(65536) GROUP BY if(id % 16384 < 2, -1, id));
 --> 5000000000000000000
+
+-- The join is too large for nested loops.
+SET lakescript.optimizer = true;
+SELECT count(*) FROM (SELECT 'a long key number ' || id AS k FROM range(90000)) a
+JOIN (SELECT 'a long key number ' || id * 2 AS k FROM range(80000)) b USING (k);
+--> 45000
