@@ -2,8 +2,6 @@ package hash
 
 import (
 	"math"
-	"math/bits"
-	"slices"
 
 	"lakescript/arrowtable/simd"
 	"lakescript/arrowtable/types"
@@ -24,8 +22,9 @@ type Table struct {
 
 	// Each slot has the top half of a key's hash above its number plus 1. The hash's top bits are
 	// also the slot's position, so growing needs no key.
-	slots []uint64
-	shift uint
+	slots   []uint64
+	shift   uint
+	present []uint64 // of a sealed table, a bit for each value that the top of a key's hash has
 
 	direct    []int32 // number plus 1, by distance from base; in use while slots is empty
 	base      int64
@@ -75,7 +74,7 @@ func NewTable(keyTypes []types.Type, nullsEqual bool) *Table {
 // of integers is still worth an array.
 func (t *Table) Reset(expectedRows int) {
 	t.count, t.inserted, t.nullEntry, t.words = 0, 0, 0, t.words[:0]
-	t.slots, t.direct = t.slots[:0], t.direct[:0]
+	t.slots, t.direct, t.present = t.slots[:0], t.direct[:0], t.present[:0]
 	t.denseSpan = uint64(min(max(expectedRows*4, leastSpan), 1<<24))
 	t.layout.reset()
 	if !t.layout.integer {
@@ -173,7 +172,7 @@ func (t *Table) resolveRows(s *Scratch, keys []*vector.Vector, rows int, insert 
 	if insert {
 		t.rehash(t.count + rows)
 	}
-	t.locate(s, rows)
+	t.hashRows(s, rows)
 	if insert {
 		t.insertHashed(s, ids)
 	} else {
@@ -283,156 +282,4 @@ func (t *Table) insertNull(s *Scratch, row int) int32 {
 		s.Added = append(s.Added, int32(row))
 	}
 	return t.nullEntry - 1
-}
-
-// rehash makes room for that many keys, with which the slots are at most five eighths full.
-func (t *Table) rehash(keys int) {
-	if words := keys * t.layout.width; words > len(t.words) {
-		t.words = vector.Grown(t.words, words)
-	}
-	if keys*8 <= len(t.slots)*5 && len(t.slots) > 0 {
-		return
-	}
-	size := 1 << bits.Len(uint(max(keys*8/5, 15)))
-	old := t.slots
-	if len(old) == 0 {
-		t.slots = vector.Grown(old, size)
-	} else {
-		t.slots = vector.Alloc[uint64](size)
-	}
-	t.shift = shiftFor(t.slots)
-	respread(t.slots, old)
-	for offset, entry := range t.direct {
-		if entry != 0 {
-			word := uint64(t.base + int64(offset))
-			t.words[entry-1] = word
-			place(t.slots, Mix(0, word)&tagBits|uint64(entry))
-		}
-	}
-	t.direct = t.direct[:0]
-}
-
-const tagBits = 0xFFFFFFFF_00000000
-
-// locate hashes the rows and reads the first slot of each. The loop has no branch, so that the
-// processor overlaps its cache misses.
-func (t *Table) locate(s *Scratch, rows int) {
-	hashes, first, words := vector.Sized(&s.hashes, rows), vector.Sized(&s.first, rows), s.words
-	switch width := t.layout.width; width {
-	case 1:
-		for i, word := range words[:len(hashes)] {
-			hashes[i] = Mix(0, word)
-		}
-	case 2:
-		for i := range hashes {
-			hashes[i] = Mix(words[2*i]*multiplier, words[2*i+1])
-		}
-	default:
-		for i := range hashes {
-			var hash uint64
-			for _, word := range words[i*width:][:width] {
-				hash = Mix(hash, word)
-			}
-			hashes[i] = hash
-		}
-	}
-	slots, shift := t.slots, t.shift&63
-	first = first[:len(hashes)]
-	for i, hash := range hashes {
-		first[i] = slots[hash>>shift]
-	}
-}
-
-// probe returns the slot that holds a row's key, or else the empty one where it belongs.
-func (t *Table) probe(hash uint64, key []uint64) *uint64 {
-	slots := t.slots
-next:
-	for at := hash >> (t.shift & 63); ; at = (at + 1) & uint64(len(slots)-1) {
-		slot := &slots[at]
-		if *slot == 0 {
-			return slot
-		}
-		if (*slot^hash)&tagBits != 0 {
-			continue
-		}
-		for w, word := range t.words[(int(uint32(*slot))-1)*len(key):][:len(key)] {
-			if word != key[w] {
-				continue next
-			}
-		}
-		return slot
-	}
-}
-
-func (t *Table) insertHashed(s *Scratch, ids []int32) {
-	width := t.layout.width
-	rows := vector.First(len(ids)).List(&s.open)
-	if t.count*2 < t.inserted && !slices.Contains(ids, isNull) {
-		// Most keys are known, and finding those overlaps its cache misses.
-		t.findHashed(s, ids)
-		n := 0
-		for i, id := range ids {
-			rows[n] = int32(i)
-			n += vector.BoolToInt(id < 0)
-		}
-		rows = rows[:n]
-	}
-	for _, row := range rows {
-		i, hash := int(row), s.hashes[row]
-		if ids[i] == isNull {
-			ids[i] = t.insertNull(s, i)
-			continue
-		}
-		key := s.words[i*width:][:width]
-		slot := t.probe(hash, key)
-		if *slot == 0 {
-			if t.words[t.count*width] = key[0]; width > 1 { // a call of copy costs more than one word
-				copy(t.words[t.count*width:], key)
-			}
-			t.count++
-			*slot = hash&tagBits | uint64(t.count)
-			s.Added = append(s.Added, int32(i))
-		}
-		ids[i] = int32(uint32(*slot)) - 1
-	}
-}
-
-// findHashed first finds a slot with each row's tag, and then compares the keys in a loop of its own,
-// whose cache misses overlap too.
-func (t *Table) findHashed(s *Scratch, ids []int32) {
-	slots, shift, mask := t.slots, t.shift&63, uint64(len(t.slots)-1)
-	candidates, open := vector.Sized(&s.Added, len(ids)+1), vector.Sized(&s.probing, len(ids)+1)
-	hashes, n, unsettled := s.hashes[:len(ids)], 0, 0
-	// Each round looks at one slot for every unsettled row, with no branch on what it holds.
-	for i, slot := range s.first[:len(ids)] {
-		if ids[i] != pending {
-			ids[i] = t.nullEntry - 1
-			continue
-		}
-		filled, tagged := vector.BoolToInt(slot != 0), vector.BoolToInt((slot^hashes[i])&tagBits == 0)
-		ids[i], candidates[n], open[unsettled] = int32(uint32(slot))-1, int32(i), int32(i)
-		n, unsettled = n+filled&tagged, unsettled+filled&^tagged
-	}
-	for step := uint64(1); unsettled > 0; step++ {
-		rows := open[:unsettled]
-		unsettled = 0
-		for _, i := range rows {
-			slot := slots[(hashes[i]>>shift+step)&mask]
-			filled, tagged := vector.BoolToInt(slot != 0), vector.BoolToInt((slot^hashes[i])&tagBits == 0)
-			ids[i], candidates[n], open[unsettled] = int32(uint32(slot))-1, i, i
-			n, unsettled = n+filled&tagged, unsettled+filled&^tagged
-		}
-	}
-	width, words, stored := t.layout.width, s.words, t.words
-	for _, i := range candidates[:n] {
-		key, theirs := words[int(i)*width:][:width], stored[int(ids[i])*width:][:width]
-		var differs uint64
-		for w, word := range key {
-			differs |= word ^ theirs[w]
-		}
-		if differs != 0 {
-			ids[i] = int32(uint32(*t.probe(s.hashes[i], key))) - 1
-		}
-	}
-	s.Added = s.Added[:0]
 }

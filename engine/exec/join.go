@@ -145,6 +145,9 @@ func (j *join) hashRight(lookups int) error {
 		}
 		copy(numbers[start:], j.table.InsertRows(&j.scratch, j.keys, vector.Span(start, min(vector.BatchRows, rows-start))))
 	}
+	if lookups > rows {
+		j.table.Seal()
+	}
 	if j.unique = j.table.Len() == rows; !j.unique && (!j.givesLeftRows() || j.node.Condition != nil) {
 		j.listRowsByKey(numbers)
 	}

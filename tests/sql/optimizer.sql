@@ -103,6 +103,6 @@ SELECT sum(s) FROM (
 
 -- The join is too large for nested loops.
 SET lakescript.optimizer = true;
-SELECT count(*) FROM (SELECT 'a long key number ' || id AS k FROM range(90000)) a
-JOIN (SELECT 'a long key number ' || id * 2 AS k FROM range(80000)) b USING (k);
---> 45000
+SELECT count(*) FROM (SELECT 'a long key number ' || id AS k FROM range(190000)) a
+JOIN (SELECT 'a long key number ' || id * 2 AS k FROM range(180000)) b USING (k);
+--> 95000
