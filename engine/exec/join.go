@@ -39,20 +39,21 @@ func (p *program) newJoin(node *plan.Join) operator {
 	if node.Lateral {
 		return &lateral{p, node, p.build(node.Left)}
 	}
-	j := &join{program: p, node: node, left: p.build(node.Left), keys: make([]*vector.Vector, len(node.Keys))}
-	exprs := plan.Refs(node.Right.Columns())
-	var keys []*plan.Expr
-	for i, key := range node.Keys {
-		at := slices.IndexFunc(exprs, key.Right.Equal)
-		if at < 0 {
-			at, exprs = len(exprs), append(exprs, key.Right)
-		}
-		j.keyAt, keys = append(j.keyAt, at), append(keys, key.Right)
+	j := &join{program: p, node: node, left: p.build(node.Left)}
+	right, kept := p.build(node.Right), layout{exprs: plan.Refs(node.Right.Columns())}
+	for _, key := range node.Keys {
 		if p.Optimize && !j.keepsUnmatchedLeft() && !key.NullsEqual {
-			j.filters = p.addKeyFilters(j.filters, node.Left, key.Left.WidenedColumn(), i)
+			j.filters = p.addKeyFilters(j.filters, node.Left, key.Left.WidenedColumn(), kept.place(key.Right))
 		}
 	}
-	j.right = p.newCollection(p.build(node.Right), exprs)
+	if p.Optimize {
+		j.node = p.byHashes(node)
+	}
+	var keys []*plan.Expr
+	for _, key := range j.node.Keys {
+		j.keyAt, keys = append(j.keyAt, kept.place(key.Right)), append(keys, key.Right)
+	}
+	j.right, j.keys = p.newCollection(right, kept.exprs), make([]*vector.Vector, len(keys))
 	if len(keys) > 0 {
 		j.table = hash.NewTable(typesOf(keys), slices.ContainsFunc(node.Keys, func(k plan.JoinKey) bool { return k.NullsEqual }))
 	} else if p.Optimize {
@@ -95,7 +96,7 @@ func (j *join) open() (size extent, err error) {
 	}
 	filtered := false
 	for _, filter := range j.filters {
-		filter.update(j.keys[filter.position], &j.ints)
+		filter.update(j.built.Columns[filter.position], &j.ints)
 		filtered = filtered || filter.tested
 	}
 	if size, err = j.left.open(); err != nil {

@@ -13,7 +13,7 @@ import (
 // without a match are never read.
 type keyFilter struct {
 	storedColumn
-	position  int // of the key in the join
+	position  int // of the key among the join's hashed columns
 	selective bool
 
 	keys   *vector.Vector
