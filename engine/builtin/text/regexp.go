@@ -39,8 +39,8 @@ var regexpFunctions = []*fn.Function{
 		Name: "regexp_extract", Params: []string{"str", "regexp", "idx=1"},
 		Doc: "Returns group idx of the first match of a regular expression in str, or an empty string. Group 0 is the whole match.",
 		Examples: []fn.Example{
-			{SQL: "regexp_extract('ann@example.org', '(.+)@(.+)', 2)", Want: "example.org"},
-			{SQL: "regexp_extract('ann', 'n+')", Fails: sqlerr.RegexGroupIndex},
+			{SQL: "regexp_extract('sales@example.org', '(.+)@(.+)', 2)", Want: "example.org"},
+			{SQL: "regexp_extract('inn', 'n+')", Fails: sqlerr.RegexGroupIndex},
 		},
 		Resolve: searching(types.String, 1, stateless(extractFirst)),
 	},
@@ -54,7 +54,7 @@ var regexpFunctions = []*fn.Function{
 		Name: "regexp_replace", Params: []string{"str", "regexp", "rep", "position=1"},
 		Doc: "Replaces every match of a regular expression in str, from a constant position on. " +
 			"In rep, `$1` and `${name}` stand for groups, and a backslash quotes the next character.",
-		Examples: []fn.Example{{SQL: `regexp_replace('Doe, Jane', r'(\w+), (\w+)', '$2 $1')`, Want: "Jane Doe"}},
+		Examples: []fn.Example{{SQL: `regexp_replace('Tower, Eiffel', r'(\w+), (\w+)', '$2 $1')`, Want: "Eiffel Tower"}},
 		Resolve:  resolveRegexpReplace,
 	},
 	{
