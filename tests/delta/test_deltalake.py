@@ -58,7 +58,10 @@ class Interoperation(unittest.TestCase):
         return in_order(pq.read_table(self.folder / "out"))
 
     def theirs(self, version=None):
-        query = QueryBuilder().register("t", DeltaTable(self.path, version=version))
+        query = QueryBuilder()
+        # On several partitions, deltalake 1.5 sometimes applies a deletion vector to the wrong batch.
+        query.execute("SET datafusion.execution.target_partitions = 1").read_all()
+        query.register("t", DeltaTable(self.path, version=version))
         return in_order(pa.table(query.execute("SELECT * FROM t").read_all()))
 
     def assert_same_history(self, latest, first=0, arrow_too=True):
