@@ -20,7 +20,7 @@ const scriptCell = `%sql
 BEGIN ATOMIC -- 한글 🙂
   DECLARE total INT DEFAULT 0;
   WHILE total < 15 DO
-    CALL charge('ann', total);
+    CALL charge('shop', total);
 
     SET rounds = rounds + 1;
   END WHILE;
@@ -131,10 +131,10 @@ func TestDebuggerSteps(t *testing.T) {
 	d.expectStop("breakpoint", "Cell [3] 5")
 	d.expect(d.request("debugInfo", "{}"), "isStarted", "true", "stoppedThreads", "[1]")
 	d.step("stepIn", "step", "main.default.charge 2, Cell [3] 5")
-	d.same(d.variables(2), "Locals: who 'ann', paid 0; Session: rounds 0")
+	d.same(d.variables(2), "Locals: who 'shop', paid 0; Session: rounds 0")
 	d.step("next", "step", "main.default.charge 3, Cell [3] 5")
 	d.step("next", "step", "main.default.charge 5, Cell [3] 5")
-	d.same(d.variables(2), "Locals: who 'ann', paid 0, fee 5; Session: rounds 0")
+	d.same(d.variables(2), "Locals: who 'shop', paid 0, fee 5; Session: rounds 0")
 	d.same(d.variables(1), "Locals: total 0; Session: rounds 0")
 
 	paths := strings.Split(d.show(pick(d.request("stackTrace", "{}"), "stackFrames"), "source.path"), ", ")

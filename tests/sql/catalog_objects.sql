@@ -3,16 +3,16 @@ USE CATALOG farm;
 CREATE SCHEMA barn COMMENT 'animals';
 USE barn;
 CREATE TABLE goats (name STRING, age INT);
-INSERT INTO goats VALUES ('Billy', 3);
+INSERT INTO goats VALUES ('Alpine', 3);
 CREATE VIEW herd AS SELECT * FROM goats;
 CREATE VIEW ages (years COMMENT 'whole ones') AS SELECT age FROM goats;
 CREATE MATERIALIZED VIEW heads COMMENT 'counted' AS SELECT count(*) AS n FROM goats;
 ALTER TABLE goats ADD COLUMN horns INT FIRST;
-INSERT INTO goats VALUES (2, 'Gruff', 5);
+INSERT INTO goats VALUES (2, 'Pygmy', 5);
 USE CATALOG main;
 SELECT * FROM farm.barn.herd ORDER BY age;
---> Billy | 3
---> Gruff | 5
+--> Alpine | 3
+--> Pygmy | 5
 
 SELECT n FROM farm.barn.heads;
 --> 1
@@ -45,7 +45,7 @@ ALTER VIEW herd AS SELECT * FROM herd;
 
 ALTER VIEW herd AS SELECT name FROM goats WHERE age > 4;
 SELECT * FROM herd;
---> Gruff
+--> Pygmy
 
 -- Temporary objects hide permanent ones, and no permanent one may use them.
 CREATE TEMP VIEW goats AS SELECT 'ghost' AS name;
@@ -54,7 +54,7 @@ CREATE TEMP FUNCTION twice(n INT) RETURN n * 2;
 DECLARE cap INT DEFAULT 1;
 SELECT * FROM global_temp.shared UNION ALL SELECT * FROM herd;
 --> ghost
---> Gruff
+--> Pygmy
 
 CREATE VIEW haunted AS SELECT * FROM goats;
 --> error: 42K0F INVALID_TEMP_OBJ_REFERENCE

@@ -79,7 +79,7 @@ INSERT OVERWRITE DIRECTORY 'lake/tides' USING parquet SELECT 1 AS n;
 --> error: 42902 UNSUPPORTED_OVERWRITE.PATH Will not overwrite lake/tides: it holds _delta_log, which is no part of an earlier output.
 
 -- Changes of schema. Those after which the old files would read wrongly rewrite them.
-CREATE TABLE delta.`lake/crew` AS SELECT 1 AS id, 'Ana' AS name, named_struct('deck', 2) AS berth;
+CREATE TABLE delta.`lake/crew` AS SELECT 1 AS id, 'Agent' AS name, named_struct('deck', 2) AS berth;
 ALTER TABLE delta.`lake/crew` DROP COLUMN name;
 ALTER TABLE delta.`lake/crew` ADD COLUMNS (name STRING FIRST, berth.side STRING);
 ALTER TABLE delta.`lake/crew` RENAME COLUMN id TO badge;
@@ -93,7 +93,7 @@ SELECT * FROM delta.`lake/crew`;
 
 RESTORE delta.`lake/crew` VERSION AS OF 0;
 TABLE delta.`lake/crew`;
---> 1 | Ana | {2}
+--> 1 | Agent | {2}
 
 CREATE OR REPLACE TABLE again AS SELECT 'replaced' AS s;
 TABLE delta.`lake/tides`;

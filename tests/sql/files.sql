@@ -89,10 +89,10 @@ SELECT * FROM parquet.`data/files/orders.csv`;
 -- JSON
 SELECT * FROM read_files('data/files/events.jsonl');
 --> columns: at string | id bigint | mixed string | score double | serial decimal(38,0) | user struct<name:string,tags:array<string>>
---> NULL | 1 | 1 | 1.0 | NULL | {Ann, [a]}
+--> NULL | 1 | 1 | 1.0 | NULL | {Depot, [a]}
 --> 2024-01-31 | 2 | {"a":true} | 2.5 | 12345678901234567890 | NULL
 SELECT * FROM read_files('data/files/events.jsonl', schema => 'ID INT, at DATE, user MAP<STRING, STRING>');
---> 1 | NULL | {name -> Ann, tags -> ["a"]}
+--> 1 | NULL | {name -> Depot, tags -> ["a"]}
 --> 2 | 2024-01-31 | NULL
 SELECT * FROM read_files('data/files/events.json');
 --> 1 | NULL

@@ -1,13 +1,13 @@
 CREATE TABLE orders (id INT, doc STRING);
 INSERT INTO orders VALUES
-  (1, '{"Buyer": {"name": "Ada"}, "total": 12.50, "lines": [{"sku": "pen", "n": 2}, {"sku": "ink"}], "gift": null}'),
+  (1, '{"Buyer": {"name": "Depot"}, "total": 12.50, "lines": [{"sku": "pen", "n": 2}, {"sku": "ink"}], "gift": null}'),
   (2, '{"Buyer": {"name": 7}, "total": "none", "lines": []}'),
   (3, '{"Buyer": '), (4, ''), (5, NULL);
 --> ok
 
 -- A path on a string ignores case after a dot, and keeps numbers as they are written.
 SELECT doc:buyer.name, doc:['buyer'], doc:total, doc:lines[*].n, doc:gift FROM orders ORDER BY id;
---> Ada | NULL | 12.50 | [2,null] | NULL
+--> Depot | NULL | 12.50 | [2,null] | NULL
 --> 7 | NULL | none | [] | NULL
 --> NULL | NULL | NULL | NULL | NULL
 --> NULL | NULL | NULL | NULL | NULL
@@ -42,7 +42,7 @@ SELECT from_json('{"a": [3]}', '{"type": "map", "keyType": "string", "valueType"
 --> {a -> [3]}
 
 SELECT id, total, buyer FROM orders LATERAL VIEW json_tuple(doc, 'total', 'Buyer') j AS total, buyer ORDER BY id;
---> 1 | 12.5 | {"name":"Ada"}
+--> 1 | 12.5 | {"name":"Depot"}
 --> 2 | none | {"name":7}
 --> 3 | NULL | NULL
 --> 4 | NULL | NULL
@@ -63,7 +63,7 @@ SELECT json_array_length(repeat('[', n) || repeat(']', n)), try_parse_json(repea
 
 CREATE TABLE events AS SELECT id, try_parse_json(doc) AS v FROM orders;
 SELECT v:Buyer, v:buyer, try_cast(v:total AS DOUBLE), is_variant_null(v:gift), v:lines::ARRAY<MAP<STRING, STRING>> FROM events ORDER BY id;
---> {"name":"Ada"} | NULL | 12.5 | true | [{n -> 2, sku -> pen}, {sku -> ink}]
+--> {"name":"Depot"} | NULL | 12.5 | true | [{n -> 2, sku -> pen}, {sku -> ink}]
 --> {"name":7} | NULL | NULL | false | []
 --> NULL | NULL | NULL | false | NULL
 --> NULL | NULL | NULL | false | NULL

@@ -1,7 +1,7 @@
 -- Widgets, markers and ${} references.
-CREATE WIDGET TEXT who DEFAULT "O'Neil; --";
+CREATE WIDGET TEXT who DEFAULT "L'Isle; --";
 SELECT :who, typeof(:WHO), length(:who);
---> O'Neil; -- | string | 10
+--> L'Isle; -- | string | 10
 
 -- A value defined by one statement serves the next one of the same cell.
 CREATE WIDGET TEXT tbl DEFAULT 'people';
@@ -12,7 +12,7 @@ SELECT * FROM IDENTIFIER(:tbl || '_2026');
 --> 5 | _2026
 
 SELECT comment FROM information_schema.tables WHERE table_name = 'people_2026';
---> O'Neil; --
+--> L'Isle; --
 
 SELECT 1 AS IDENTIFIER(:tbl);
 --> columns: people int
@@ -44,12 +44,12 @@ END;
 CREATE PROCEDURE greet() BEGIN SELECT :who; END;
 CREATE TEMPORARY VIEW greeted AS SELECT :who AS who;
 CALL greet();
-CREATE WIDGET TEXT who DEFAULT 'Kim';
+CREATE WIDGET TEXT who DEFAULT 'Oslo';
 CALL greet();
---> Kim
+--> Oslo
 
 SELECT * FROM greeted;
---> O'Neil; --
+--> L'Isle; --
 
 -- Dynamic SQL has only its own markers. A cursor has both kinds.
 EXECUTE IMMEDIATE 'SELECT :who' USING 'mine' AS who;
@@ -65,13 +65,13 @@ BEGIN
   FETCH c INTO got;
   SELECT got;
 END;
---> Kim!
+--> Oslo!
 
 -- A given value wins over a default.
-SET lakescript.param = 'Who=Lee,, Ann,empty=';
-CREATE WIDGET TEXT who DEFAULT 'Kim';
+SET lakescript.param = 'Who=Lima,, Peru,empty=';
+CREATE WIDGET TEXT who DEFAULT 'Oslo';
 SELECT :who, '${who}', :empty;
---> Lee, Ann | Lee, Ann | ""
+--> Lima, Peru | Lima, Peru | ""
 
 RESET lakescript.param;
 REMOVE WIDGET who;

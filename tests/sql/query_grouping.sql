@@ -1,7 +1,7 @@
 -- GROUP BY, HAVING, DISTINCT and ORDER BY.
 
 CREATE TEMP VIEW staff AS SELECT * FROM VALUES
-  (1, 'Ada', 'lab', 120, NULL), (2, 'Bo', 'lab', 90, 1), (3, 'Cy', 'shop', 90, 1), (4, 'Di', 'shop', 60, 3), (5, 'Ed', NULL, NULL, 3)
+  (1, 'Analyst', 'lab', 120, NULL), (2, 'Buyer', 'lab', 90, 1), (3, 'Clerk', 'shop', 90, 1), (4, 'Driver', 'shop', 60, 3), (5, 'Editor', NULL, NULL, 3)
   AS t(id, name, team, pay, boss);
 CREATE TEMP VIEW teams AS SELECT * FROM VALUES ('lab', 2), ('shop', 1), ('yard', 0) AS t(team, floor);
 --> ok
@@ -106,13 +106,13 @@ SELECT team, session_window, count(*) FROM staff GROUP BY team, session_window(t
 
 -- Ordering.
 SELECT name, -id AS id FROM staff ORDER BY id LIMIT 2;
---> Ed | -5
---> Di | -4
+--> Editor | -5
+--> Driver | -4
 
 SELECT name FROM staff ORDER BY pay DESC NULLS FIRST, 1 DESC LIMIT 3 OFFSET 1;
---> Ada
---> Cy
---> Bo
+--> Analyst
+--> Clerk
+--> Buyer
 
 SELECT team FROM staff GROUP BY team ORDER BY sum(pay);
 --> NULL
@@ -120,9 +120,9 @@ SELECT team FROM staff GROUP BY team ORDER BY sum(pay);
 --> lab
 
 SELECT pay, name FROM staff ORDER BY ALL DESC LIMIT 3;
---> 120 | Ada
---> 90 | Cy
---> 90 | Bo
+--> 120 | Analyst
+--> 90 | Clerk
+--> 90 | Buyer
 
 SELECT DISTINCT s.pay FROM staff s ORDER BY -s.pay;
 --> NULL

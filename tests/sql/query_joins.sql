@@ -1,18 +1,18 @@
 -- Joins.
 
 CREATE TEMP VIEW staff AS SELECT * FROM VALUES
-  (1, 'Ada', 'lab', 120, NULL), (2, 'Bo', 'lab', 90, 1), (3, 'Cy', 'shop', 90, 1), (4, 'Di', 'shop', 60, 3), (5, 'Ed', NULL, NULL, 3)
+  (1, 'Analyst', 'lab', 120, NULL), (2, 'Buyer', 'lab', 90, 1), (3, 'Clerk', 'shop', 90, 1), (4, 'Driver', 'shop', 60, 3), (5, 'Editor', NULL, NULL, 3)
   AS t(id, name, team, pay, boss);
 CREATE TEMP VIEW teams AS SELECT * FROM VALUES ('lab', 2), ('shop', 1), ('yard', 0) AS t(team, floor);
 --> ok
 
 SELECT name, floor FROM staff s JOIN teams t ON s.team = t.team AND floor > 1;
---> Ada | 2
---> Bo | 2
+--> Analyst | 2
+--> Buyer | 2
 
 SELECT * FROM staff JOIN teams USING (team) WHERE id = 4;
 --> columns: team string | id int | name string | pay int | boss int | floor int
---> shop | 4 | Di | 60 | 3 | 1
+--> shop | 4 | Driver | 60 | 3 | 1
 
 SELECT team, staff.team, teams.team, id FROM staff FULL JOIN teams USING (team) WHERE id IS NULL OR id > 3;
 --> shop | shop | shop | 4
@@ -45,12 +45,12 @@ SELECT * FROM teams JOIN staff ON 1;
 --> error: 42K0E JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE The join condition 1 must be BOOLEAN, but is INT.
 
 SELECT w.name, b.name FROM staff w LEFT JOIN staff b ON w.boss = b.id WHERE w.id < 3;
---> Ada | NULL
---> Bo | Ada
+--> Analyst | NULL
+--> Buyer | Analyst
 
 SELECT team, best FROM teams t LEFT JOIN LATERAL (SELECT name AS best FROM staff s WHERE s.team = t.team ORDER BY pay DESC LIMIT 1);
---> lab | Ada
---> shop | Cy
+--> lab | Analyst
+--> shop | Clerk
 --> yard | NULL
 
 SELECT team, twice FROM teams, LATERAL (SELECT floor * 2 AS twice);

@@ -1,14 +1,14 @@
 -- How names are resolved, and how result columns are named.
 
 CREATE TEMP VIEW staff AS SELECT * FROM VALUES
-  (1, 'Ada', 'lab', 120, NULL), (2, 'Bo', 'lab', 90, 1), (3, 'Cy', 'shop', 90, 1), (4, 'Di', 'shop', 60, 3), (5, 'Ed', NULL, NULL, 3)
+  (1, 'Analyst', 'lab', 120, NULL), (2, 'Buyer', 'lab', 90, 1), (3, 'Clerk', 'shop', 90, 1), (4, 'Driver', 'shop', 60, 3), (5, 'Editor', NULL, NULL, 3)
   AS t(id, name, team, pay, boss);
 CREATE TEMP VIEW teams AS SELECT * FROM VALUES ('lab', 2), ('shop', 1), ('yard', 0) AS t(team, floor);
 --> ok
 
 SELECT s.ID, staff_name, pay + 1, -pay, CAST(pay AS STRING), upper(s.staff_name), 1.50, 'x' FROM staff AS s(id, staff_name, team, pay, boss) WHERE id = 1;
 --> columns: ID int | staff_name string | (pay + 1) int | (- pay) int | pay string | upper(staff_name) string | 1.50 decimal(3,2) | x string
---> 1 | Ada | 121 | -120 | 120 | ADA | 1.50 | x
+--> 1 | Analyst | 121 | -120 | 120 | ANALYST | 1.50 | x
 
 SELECT count(*), sum(DISTINCT pay), max(pay) FILTER (WHERE id > 1), CASE WHEN min(id) = 1 THEN 'y' END FROM staff;
 --> columns: count(1) bigint | sum(DISTINCT pay) bigint | max(pay) FILTER (WHERE (id > 1)) int | CASE WHEN (min(id) = 1) THEN y END string
@@ -39,7 +39,7 @@ SELECT sum(pay) AS total, total / count(pay) AS mean FROM staff;
 -- Stars.
 SELECT * EXCEPT (pay, staff.boss) FROM staff WHERE id = 1;
 --> columns: id int | name string | team string
---> 1 | Ada | lab
+--> 1 | Analyst | lab
 
 SELECT p.* FROM (SELECT named_struct('x', 1, 'y', 'a') AS p);
 --> columns: x int | y string
@@ -118,6 +118,6 @@ EXECUTE IMMEDIATE 'WITH IDENTIFIER(:t) AS (SELECT 1 AS IDENTIFIER(:c "2")) SELEC
 
 -- A path names its column after its last field.
 SELECT j:Owner.name, j:['Owner'].ids[1]::INT, parse_json(j):Owner.name, parse_json(j):owner
-FROM VALUES ('{"Owner": {"name": "Ada", "ids": [4, 5]}}') AS t(j);
+FROM VALUES ('{"Owner": {"name": "Analyst", "ids": [4, 5]}}') AS t(j);
 --> columns: name string | ids int | name variant | owner variant
---> Ada | 5 | Ada | NULL
+--> Analyst | 5 | Analyst | NULL

@@ -1,7 +1,7 @@
 -- PIVOT, UNPIVOT, generators and pipe syntax.
 
 CREATE TEMP VIEW staff AS SELECT * FROM VALUES
-  (1, 'Ada', 'lab', 120, NULL), (2, 'Bo', 'lab', 90, 1), (3, 'Cy', 'shop', 90, 1), (4, 'Di', 'shop', 60, 3), (5, 'Ed', NULL, NULL, 3)
+  (1, 'Analyst', 'lab', 120, NULL), (2, 'Buyer', 'lab', 90, 1), (3, 'Clerk', 'shop', 90, 1), (4, 'Driver', 'shop', 60, 3), (5, 'Editor', NULL, NULL, 3)
   AS t(id, name, team, pay, boss);
 CREATE TEMP VIEW teams AS SELECT * FROM VALUES ('lab', 2), ('shop', 1), ('yard', 0) AS t(team, floor);
 --> ok
@@ -18,16 +18,16 @@ SELECT * FROM (SELECT team, pay FROM staff) PIVOT (count(*) AS n, max(pay) AS to
 
 SELECT * FROM (SELECT team, boss, name FROM staff) PIVOT (max(name) FOR (team, boss) IN (('shop', 1), ('shop', 3) AS low));
 --> columns: {shop, 1} string | low string
---> Cy | Di
+--> Clerk | Driver
 
 SELECT * FROM staff PIVOT (sum(pay) FOR team IN (name));
 --> error: 42K08 NON_LITERAL_PIVOT_VALUES The PIVOT value name must be a constant.
 
 SELECT * FROM (SELECT name, pay, boss FROM staff WHERE id < 3) UNPIVOT (n FOR kind IN (pay, boss AS chief));
 --> columns: name string | kind string | n int
---> Ada | pay | 120
---> Bo | pay | 90
---> Bo | chief | 1
+--> Analyst | pay | 120
+--> Buyer | pay | 90
+--> Buyer | chief | 1
 
 SELECT * FROM VALUES (1, 2, NULL, NULL) AS t(a, b, c, d) UNPIVOT INCLUDE NULLS ((x, y) FOR pair IN ((a, b), (c, d)));
 --> a_b | 1 | 2
@@ -72,8 +72,8 @@ FROM teams t |> SET floor = floor + 1 |> EXTEND upper(t.team) AS loud |> DROP te
 --> 1 | YARD
 
 FROM staff |> JOIN teams USING (team) |> WHERE teams.team = 'lab' |> SELECT name |> AS lab |> SELECT lab.name;
---> Ada
---> Bo
+--> Analyst
+--> Buyer
 
 FROM staff |> SELECT max(id);
 --> error: 0A000 PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION |> SELECT cannot hold the aggregate max(id). Use |> AGGREGATE.

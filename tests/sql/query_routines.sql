@@ -1,7 +1,7 @@
 -- Views and SQL functions, which are inlined, and the arguments of calls.
 
 CREATE TEMP VIEW staff AS SELECT * FROM VALUES
-  (1, 'Ada', 'lab', 120, NULL), (2, 'Bo', 'lab', 90, 1), (3, 'Cy', 'shop', 90, 1), (4, 'Di', 'shop', 60, 3), (5, 'Ed', NULL, NULL, 3)
+  (1, 'Analyst', 'lab', 120, NULL), (2, 'Buyer', 'lab', 90, 1), (3, 'Clerk', 'shop', 90, 1), (4, 'Driver', 'shop', 60, 3), (5, 'Editor', NULL, NULL, 3)
   AS t(id, name, team, pay, boss);
 CREATE TEMP VIEW teams AS SELECT * FROM VALUES ('lab', 2), ('shop', 1), ('yard', 0) AS t(team, floor);
 --> ok
@@ -37,12 +37,12 @@ SELECT spread(rand());
 
 SELECT * FROM members('lab');
 --> columns: who string | pay bigint
---> Ada | 120
---> Bo | 90
+--> Analyst | 120
+--> Buyer | 90
 
 SELECT team, who FROM teams, LATERAL members(team) WHERE pay = 90;
---> lab | Bo
---> shop | Cy
+--> lab | Buyer
+--> shop | Clerk
 
 SELECT bonus();
 --> error: 42605 WRONG_NUM_ARGS.WITHOUT_SUGGESTION `bonus` takes 2 arguments, but got 0.

@@ -1,7 +1,7 @@
 -- Subqueries, CTEs, set operations and inline tables.
 
 CREATE TEMP VIEW staff AS SELECT * FROM VALUES
-  (1, 'Ada', 'lab', 120, NULL), (2, 'Bo', 'lab', 90, 1), (3, 'Cy', 'shop', 90, 1), (4, 'Di', 'shop', 60, 3), (5, 'Ed', NULL, NULL, 3)
+  (1, 'Analyst', 'lab', 120, NULL), (2, 'Buyer', 'lab', 90, 1), (3, 'Clerk', 'shop', 90, 1), (4, 'Driver', 'shop', 60, 3), (5, 'Editor', NULL, NULL, 3)
   AS t(id, name, team, pay, boss);
 CREATE TEMP VIEW teams AS SELECT * FROM VALUES ('lab', 2), ('shop', 1), ('yard', 0) AS t(team, floor);
 --> ok
@@ -12,15 +12,15 @@ SELECT team, (SELECT count(*) FROM staff s WHERE s.team = t.team) FROM teams t;
 --> yard | 0
 
 SELECT name FROM staff s WHERE EXISTS (SELECT 1 FROM staff WHERE boss = s.id);
---> Ada
---> Cy
+--> Analyst
+--> Clerk
 
 SELECT id FROM staff WHERE id NOT IN (SELECT boss FROM staff);
 --> no rows
 
 SELECT name FROM staff WHERE (team, pay) IN (SELECT team, max(pay) FROM staff GROUP BY team);
---> Ada
---> Cy
+--> Analyst
+--> Clerk
 
 SELECT team, (SELECT max(floor) FROM teams t WHERE t.team = s.team) FROM staff s GROUP BY team;
 --> lab | 2
@@ -57,11 +57,11 @@ WITH unused AS (SELECT * FROM nowhere) SELECT 1;
 --> error: 42P01 TABLE_OR_VIEW_NOT_FOUND The table or view `nowhere` does not exist.
 
 WITH RECURSIVE chain(id, path) AS (SELECT id, name FROM staff WHERE boss IS NULL UNION ALL SELECT s.id, path || '/' || name FROM staff s JOIN chain c ON s.boss = c.id) SELECT path FROM chain;
---> Ada
---> Ada/Bo
---> Ada/Cy
---> Ada/Cy/Di
---> Ada/Cy/Ed
+--> Analyst
+--> Analyst/Buyer
+--> Analyst/Clerk
+--> Analyst/Clerk/Driver
+--> Analyst/Clerk/Editor
 
 WITH RECURSIVE r(n) MAX RECURSION LEVEL 5 AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT max(n) FROM r;
 --> error: 42836 RECURSION_LEVEL_LIMIT_EXCEEDED The recursion did not end within 5 levels. Raise the limit with MAX RECURSION LEVEL.

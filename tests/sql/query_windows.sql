@@ -1,7 +1,7 @@
 -- Where window functions may stand, their frames, and QUALIFY.
 
 CREATE TEMP VIEW staff AS SELECT * FROM VALUES
-  (1, 'Ada', 'lab', 120, NULL), (2, 'Bo', 'lab', 90, 1), (3, 'Cy', 'shop', 90, 1), (4, 'Di', 'shop', 60, 3), (5, 'Ed', NULL, NULL, 3)
+  (1, 'Analyst', 'lab', 120, NULL), (2, 'Buyer', 'lab', 90, 1), (3, 'Clerk', 'shop', 90, 1), (4, 'Driver', 'shop', 60, 3), (5, 'Editor', NULL, NULL, 3)
   AS t(id, name, team, pay, boss);
 CREATE TEMP VIEW teams AS SELECT * FROM VALUES ('lab', 2), ('shop', 1), ('yard', 0) AS t(team, floor);
 --> ok
@@ -42,12 +42,12 @@ SELECT team, sum(pay) * 100 div sum(sum(pay)) OVER () FROM staff GROUP BY team H
 --> shop | 41
 
 SELECT name, row_number() OVER (ORDER BY id DESC) AS place FROM staff ORDER BY place LIMIT 1;
---> Ed | 1
+--> Editor | 1
 
 SELECT name FROM staff QUALIFY row_number() OVER (PARTITION BY team ORDER BY pay DESC) = 1;
---> Ed
---> Ada
---> Cy
+--> Editor
+--> Analyst
+--> Clerk
 
 SELECT team, sum(pay) AS total, rank() OVER (ORDER BY sum(pay) DESC) AS place FROM staff GROUP BY team QUALIFY place = 2 AND total > 0;
 --> shop | 150 | 2

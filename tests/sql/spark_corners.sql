@@ -74,8 +74,8 @@ SELECT DISTINCT endswith(input_file_name(), 'orders.csv') FROM read_files('data/
 
 -- A written COLLATE wins over a column's collation, and that over a literal's.
 CREATE TABLE names (loose STRING COLLATE UTF8_LCASE, exact STRING);
-INSERT INTO names VALUES ('Ada', 'ada');
-SELECT loose IN ('ada'), loose IN ('x', 'ada' COLLATE UTF8_BINARY), loose = concat(lower('AD' COLLATE UTF8_BINARY), 'a'),
+INSERT INTO names VALUES ('Sea', 'sea');
+SELECT loose IN ('sea'), loose IN ('x', 'sea' COLLATE UTF8_BINARY), loose = concat(lower('SE' COLLATE UTF8_BINARY), 'a'),
   CASE loose WHEN exact COLLATE UTF8_BINARY THEN 'same' ELSE 'other' END,
   typeof(CASE WHEN true THEN loose ELSE 'x' COLLATE UTF8_BINARY END), typeof(coalesce(CAST(NULL AS STRING COLLATE UTF8_LCASE), exact))
 FROM names;

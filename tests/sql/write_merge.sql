@@ -1,7 +1,7 @@
 CREATE TABLE crew (id INT, name STRING, shifts INT DEFAULT 0);
-INSERT INTO crew VALUES (1, 'Ana', 5), (2, 'Bo', 0), (3, 'Cy', 2), (NULL, 'Nobody', 1);
+INSERT INTO crew VALUES (1, 'Agent', 5), (2, 'Buyer', 0), (3, 'Clerk', 2), (NULL, 'Nobody', 1);
 CREATE TABLE rota (id INT, name STRING, shifts INT);
-INSERT INTO rota VALUES (1, 'Ann', 1), (2, 'Bo', -1), (4, 'Di', 3), (NULL, 'Temp', 9);
+INSERT INTO rota VALUES (1, 'Analyst', 1), (2, 'Buyer', -1), (4, 'Driver', 3), (NULL, 'Temp', 9);
 MERGE INTO crew c USING rota r ON c.id = r.id
 WHEN MATCHED AND r.shifts < 0 THEN DELETE
 WHEN MATCHED THEN UPDATE SET name = r.name, c.shifts = c.shifts + r.shifts
@@ -12,9 +12,9 @@ WHEN NOT MATCHED BY SOURCE THEN UPDATE SET shifts = DEFAULT;
 --> 5 | 2 | 2 | 1
 
 SELECT * FROM crew ORDER BY id;
---> 1 | Ann | 6
---> 3 | Cy | 0
---> 4 | Di | 0
+--> 1 | Analyst | 6
+--> 3 | Clerk | 0
+--> 4 | Driver | 0
 
 -- Each kind of clause alone.
 MERGE INTO crew c USING rota r ON c.id = r.id WHEN NOT MATCHED THEN INSERT * EXCEPT (shifts);
@@ -26,9 +26,9 @@ MERGE INTO crew c USING rota r ON c.id = r.id WHEN NOT MATCHED BY SOURCE THEN DE
 WITH doubled AS (SELECT id, name, shifts * 2 AS shifts, 'extra' AS note FROM rota)
 MERGE INTO crew USING doubled ON crew.id = doubled.id WHEN MATCHED THEN UPDATE SET *;
 SELECT * FROM crew ORDER BY id;
---> 1 | Ann | 2
---> 2 | Bo | -2
---> 4 | Di | 6
+--> 1 | Analyst | 2
+--> 2 | Buyer | -2
+--> 4 | Driver | 6
 
 -- A condition runs only on the rows of its own kind.
 MERGE INTO crew c USING (VALUES (1, 0), (9, 1)) r(id, n) ON c.id = r.id
