@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"lakescript/arrowtable/hash"
+	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 )
@@ -162,14 +163,14 @@ func buildIndex(r root, ordinal int) *index {
 	x := &index{shards: make([]shard, 1<<shardBits), shift: uint(32 - shardBits)}
 	x.links = make([]atomic.Pointer[linkBlock], len(r.groups)<<(groupBits-linkBits)+1)
 	sorted := make([]sortedSlots, len(r.groups))
-	forEach(len(r.groups), func() func(int) {
+	parallel.Each(len(r.groups), func() func(int) {
 		var slots []uint64
 		return func(g int) {
 			slots = appendSlots(vector.Sized(&slots, r.groups[g].Rows)[:0], g, r.groups[g], ordinal)
 			sorted[g] = x.sortByShard(slots)
 		}
 	})
-	forEach(len(x.shards), func() func(int) {
+	parallel.Each(len(x.shards), func() func(int) {
 		return func(i int) { x.fill(i, sorted) }
 	})
 	return x

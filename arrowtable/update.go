@@ -1,8 +1,6 @@
 package arrowtable
 
 import (
-	"sync/atomic"
-
 	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -81,7 +79,7 @@ func (t *Table) updateMany(ordinals []int, chunks []UpdateChunk) {
 		}
 	}
 	next, saved := t.clone(), &savedRoot{root: t.root, updated: make([][]uint64, len(t.groups))}
-	forEach(len(touched), func() func(int) {
+	parallel.Each(len(touched), func() func(int) {
 		p := newPatcher(t.schema.Fields, ordinals)
 		return func(i int) {
 			g := touched[i]
@@ -96,21 +94,9 @@ func (t *Table) updateMany(ordinals []int, chunks []UpdateChunk) {
 	}
 }
 
-// forEach does n tasks on all cores. Each worker calls start once, for a function with buffers of its own.
-func forEach(n int, start func() (task func(i int))) {
-	var next atomic.Int64
-	_ = parallel.Do(min(n, parallel.Workers()), func(int) error { // a task cannot fail, only panic
-		task := start()
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			task(i)
-		}
-		return nil
-	})
-}
-
 func patchesByGroup(chunks []UpdateChunk, groups int) [][]patch {
 	byChunk := make([][]patch, len(chunks))
-	forEach(len(chunks), func() func(int) {
+	parallel.Each(len(chunks), func() func(int) {
 		counts := make([]int, groups)
 		return func(i int) { byChunk[i] = splitChunk(chunks[i], counts) }
 	})

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"sync/atomic"
 
 	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/vector"
@@ -122,17 +121,13 @@ func (s *Sorter) spread(to, words []uint64, lowest int) ([]int32, error) {
 }
 
 func (s *Sorter) eachBucket(ends []int32, work func(l *lane, start, end int) error) error {
-	var taken atomic.Int32
-	return parallel.Do(len(s.lanes), func(worker int) error {
-		for bucket := int(taken.Add(1)) - 1; bucket < len(ends); bucket = int(taken.Add(1)) - 1 {
+	return parallel.Share(len(s.lanes), len(ends), func(worker int) func(int) error {
+		return func(bucket int) error {
 			start := 0
 			if bucket > 0 {
 				start = int(ends[bucket-1])
 			}
-			if err := work(s.lanes[worker], start, int(ends[bucket])); err != nil {
-				return err
-			}
+			return work(s.lanes[worker], start, int(ends[bucket]))
 		}
-		return nil
 	})
 }

@@ -8,8 +8,18 @@ import (
 	"sync/atomic"
 )
 
-// Workers returns the number of goroutines worth running at once.
-func Workers() int { return runtime.GOMAXPROCS(0) }
+var chosenWorkers atomic.Int32
+
+// SetWorkers says how many goroutines one step of work may use, anywhere in the process. Zero is one for each core.
+func SetWorkers(workers int) { chosenWorkers.Store(int32(workers)) }
+
+// Workers returns the number of goroutines to run at once.
+func Workers() int {
+	if chosen := chosenWorkers.Load(); chosen > 0 {
+		return int(chosen)
+	}
+	return runtime.GOMAXPROCS(0)
+}
 
 // Do runs work once for each worker and waits for all. It returns the error of the lowest worker that failed.
 func Do(workers int, work func(worker int) error) error {
@@ -40,16 +50,36 @@ func Do(workers int, work func(worker int) error) error {
 	return nil
 }
 
-// For runs work for each i below n. After an error no further item is started.
+// For runs work for each i below n, on all workers. After an error no further item is started.
 func For(n int, work func(i int) error) error {
+	return Share(Workers(), n, func(int) func(int) error { return work })
+}
+
+// Share is [For] on at most that many workers. Each calls start once, for a function with buffers of its own.
+func Share(workers, n int, start func(worker int) (work func(i int) error)) error {
+	if n == 0 {
+		return nil
+	}
 	var next atomic.Int64
-	return Do(min(n, Workers()), func(int) error {
+	return Do(min(n, workers), func(worker int) error {
+		defer next.Store(int64(n)) // which stops the others if this one fails or panics
+		work := start(worker)
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 			if err := work(i); err != nil {
-				next.Store(int64(n))
 				return err
 			}
 		}
 		return nil
+	})
+}
+
+// Each is [Share] on all workers, for work that can only panic.
+func Each(n int, start func() (work func(i int))) {
+	_ = Share(Workers(), n, func(int) func(int) error {
+		work := start()
+		return func(i int) error {
+			work(i)
+			return nil
+		}
 	})
 }

@@ -94,10 +94,9 @@ func inOrder(insertions []*insertion, fields []types.Field) []*insertion {
 		}
 		start = max(end, start+1)
 	}
-	workers := min(len(runs), parallel.Workers())
-	_ = parallel.Do(workers, func(worker int) error { // the work returns no error
+	parallel.Each(len(runs), func() func(int) {
 		builder := arrowtable.NewBuilder(fields)
-		for r := worker; r < len(runs); r += workers {
+		return func(r int) {
 			run, total := runs[r], 0
 			for _, rows := range run {
 				builder.Add(vector.Chunk{Columns: rows.loose, Rows: rows.count})
@@ -105,7 +104,6 @@ func inOrder(insertions []*insertion, fields []types.Field) []*insertion {
 			}
 			run[0].groups, run[0].count = builder.Finish(), total
 		}
-		return nil
 	})
 	return slices.DeleteFunc(insertions, func(rows *insertion) bool { return rows.count == 0 })
 }

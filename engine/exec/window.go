@@ -104,13 +104,11 @@ func (w *window) open() (extent, error) {
 func (w *window) deal(width int) error {
 	stride := w.buckets + 1
 	clear(vector.Sized(&w.starts, len(w.chunks)*stride))
-	var undealt claims
-	undealt.reset(len(w.chunks))
-	return parallel.Do(w.program.Workers, func(int) error {
+	return parallel.Share(w.program.Workers, len(w.chunks), func(int) func(int) error {
 		var hashes []uint64
 		var rows []int32
 		spare := vectorsFor(w.exprs)
-		for c := undealt.claim(); c != finished; c = undealt.claim() {
+		return func(c int) error {
 			chunk := w.chunks[c]
 			clear(vector.Sized(&hashes, chunk.Rows))
 			for _, key := range w.keys[:len(w.node.Partition)] {
@@ -122,11 +120,8 @@ func (w *window) deal(width int) error {
 			for i := range spare {
 				chunk.Columns[i], spare[i] = spare[i], chunk.Columns[i]
 			}
-			if err := w.program.Env.Check(); err != nil {
-				return err
-			}
+			return w.program.Env.Check()
 		}
-		return nil
 	})
 }
 

@@ -3,6 +3,7 @@ package script
 import (
 	"time"
 
+	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/datetime"
@@ -21,6 +22,7 @@ func (it *Interpreter) applySettings() {
 		it.env.Clock = func() time.Time { return now }
 	}
 	vector.SetMemoryLimit(values.MemoryLimit)
+	parallel.SetWorkers(values.Workers)
 	it.chooseBackend()
 	it.invalidate()
 }
