@@ -67,22 +67,34 @@ func seedStatements(f *testing.F) (statements []string) {
 		"BEGIN ATOMIC FOR r AS SELECT * FROM t DO DELETE FROM t WHERE a = r.a; SET n = n + r.id; END FOR; END")
 }
 
-func FuzzCSV(f *testing.F)     { fuzzReader(f, ".csv") }
-func FuzzJSON(f *testing.F)    { fuzzReader(f, ".jsonl") }
-func FuzzParquet(f *testing.F) { fuzzReader(f, ".parquet") }
-func FuzzArrow(f *testing.F)   { fuzzReader(f, ".arrow") }
+// readings are the ways in which FuzzFiles reads its input, with the extension of the samples for each.
+var readings = []struct{ extension, options string }{
+	{".csv", ""},
+	{".csv", ", header => false, mode => 'PERMISSIVE', multiLine => false, comment => '#', nullValue => 'n/a', ignoreLeadingWhiteSpace => true"},
+	{".csv", ", sep => ',1', mode => 'DROPMALFORMED', skipRows => 1, schema => 'a TINYINT, b DECIMAL(5, 2), c DATE, d TIMESTAMP, e DOUBLE'"},
+	{".jsonl", ""},
+	{".jsonl", ", mode => 'PERMISSIVE', allowComments => true, schema => 'id INT, tags ARRAY<STRING>, m MAP<STRING, DATE>, v VARIANT'"},
+	{".json", ""},
+	{".parquet", ""},
+	{".arrow", ""},
+}
 
-// fuzzReader reads any bytes as a file of one format, starting from the sample files.
-func fuzzReader(f *testing.F, extension string) {
-	for _, path := range glob(f, "tests/data/files/*"+extension) {
-		content, err := os.ReadFile(path)
-		check(f, err)
-		f.Add(content)
+// FuzzFiles reads any bytes as a file, starting from the sample files.
+func FuzzFiles(f *testing.F) {
+	for way, reading := range readings {
+		for _, path := range glob(f, "tests/data/*/*"+reading.extension) {
+			content, err := os.ReadFile(path)
+			check(f, err)
+			f.Add(uint8(way), content)
+		}
 	}
-	path := filepath.Join(f.TempDir(), "input"+extension)
-	f.Fuzz(func(t *testing.T, content []byte) {
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, way uint8, content []byte) {
+		reading := readings[int(way)%len(readings)]
+		path := filepath.Join(folder, "input"+reading.extension)
 		check(t, os.WriteFile(path, content, 0o644))
-		runBriefly(t, smallSession(t), "CREATE TABLE t AS SELECT * FROM read_files('"+filepath.ToSlash(path)+"'); SELECT * FROM t")
+		defer func() { check(t, os.Remove(path)) }() // some file systems write a file out at once if it replaces another
+		runBriefly(t, smallSession(t), "CREATE TABLE t AS SELECT * FROM read_files('"+filepath.ToSlash(path)+"'"+reading.options+"); SELECT * FROM t")
 	})
 }
 
