@@ -52,7 +52,7 @@ test-remote-short:
 bench: build $(TOOLS)/peers
 	PATH="$(TOOLS)/peers/bin:$$PATH" tests/jupyter/with-kernel $(TOOLS)/peers/bin/python tests/bench/bench.py $(ONLY)
 
-# Shows how time and memory grow with ten times the rows.
+# Shows the memory of an idle kernel, and how time and memory grow with ten times the rows.
 bench-scale: build
 	tests/jupyter/with-kernel python tests/bench/scale.py
 

@@ -81,6 +81,7 @@ func kernelCommand() *cobra.Command {
 				return err
 			}
 			return withSession(command, false, func(s *session.Session) error {
+				releaseStartupPages()
 				return failure(kernel.Serve(command.Context(), connection, s))
 			})
 		},

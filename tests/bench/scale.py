@@ -21,6 +21,20 @@ CONSTANT = {
 }
 
 
+def megabytes(kernel, field):
+    status = Path(f"/proc/{kernel.manager.provisioner.pid}/status").read_text()
+    return int(re.search(field + r":\s*(\d+)", status)[1]) / 1024
+
+
+def idle():
+    kernel = Lakescript()
+    started = megabytes(kernel, "VmRSS")
+    kernel.run("SELECT 1")
+    used, private = megabytes(kernel, "VmRSS"), megabytes(kernel, "RssAnon")
+    kernel.close()
+    return f"An idle kernel holds {started:.0f} MB, and {used:.0f} MB after one cell, of which {private:.0f} MB is private."
+
+
 def measure(rows):
     kernel, figures = Lakescript(), {}
     for statement in tables(rows):
@@ -33,12 +47,12 @@ def measure(rows):
             kernel.run(sql)
             times.append(1000 * (time.perf_counter() - start))
         figures[f"{name}, ms"] = statistics.median(times)
-    status = Path(f"/proc/{kernel.manager.provisioner.pid}/status").read_text()
-    figures["peak memory, MB"] = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+    figures["peak memory, MB"] = megabytes(kernel, "VmHWM")
     kernel.close()
     return figures
 
 
+print(idle(), end="\n\n", flush=True)
 small, large = map(measure, SIZES)
 print(f"| | {SIZES[0]:,} rows | {SIZES[1]:,} rows | Ratio |\n|---|--:|--:|--:|")
 for name, figure in small.items():
