@@ -18,12 +18,13 @@ import (
 	"lakescript/engine/syntax"
 )
 
-// Context is all that a statement can name. Variables and Parameters may be nil.
+// Context is all that a statement can name. Variables, Parameters and Blanks may be nil.
 type Context struct {
 	Env        *fn.Env
 	Catalog    *catalog.Metastore
 	Variables  Variables
 	Parameters Parameters
+	Blanks     *Blanks
 	// Strict refuses a temporary view or function that uses a local variable.
 	Strict bool
 	// Describe runs a DESCRIBE or a SHOW that stands in a FROM clause.
@@ -92,6 +93,7 @@ func (q Query) Fields() []types.Field {
 func (b *Binder) Query(query *syntax.Query) (Query, error) {
 	return guard(b, query.Span(), func() Query {
 		result := b.query(query, &scope{})
+		b.vetBlanks(result.node)
 		return Query{Node: result.exact(), Names: result.names()}
 	})
 }

@@ -233,16 +233,19 @@ func describe(arg argument) fn.Arg {
 	if arg.lambda != nil {
 		return fn.Arg{Lambda: true}
 	}
-	described := fn.Arg{Type: arg.value.Type, Literal: arg.literal, Name: arg.name, Lambda: arg.value.Op == plan.OpLambda}
+	described := fn.Arg{Type: arg.value.Type, Name: arg.name, Lambda: arg.value.Op == plan.OpLambda}
 	described.Arity = len(arg.value.Params)
 	if arg.value.Op == plan.OpLiteral {
-		described.Value = arg.value.Value
+		described.Value, described.Literal = arg.value.Value, arg.literal
 	}
 	return described
 }
 
 // invoke picks an overload and casts the arguments to its types.
 func (b *Binder) invoke(function *fn.Function, site *fn.Site, args []argument) *plan.Expr {
+	if b.Blanks != nil {
+		b.offerBlanks(function, args)
+	}
 	values := mapped(args, valueOf)
 	if isComparison(function.Name) {
 		b.padChars(values)
@@ -256,6 +259,9 @@ func (b *Binder) invoke(function *fn.Function, site *fn.Site, args []argument) *
 	site.Args = mapped(args, describe)
 	overload := b.overload(function, site, args)
 	checkType(overload.Result, 0, new(int))
+	if b.Blanks != nil && isComparison(function.Name) {
+		b.Blanks.compareAs(overload.Args[0], values)
+	}
 	for i, arg := range args {
 		values[i] = b.convert(arg.value, overload.Args[i])
 	}

@@ -31,7 +31,7 @@ func isString(t types.Type) bool { return t.Kind == types.KindString }
 // strengthOf is that of the firmest string from which a value is made.
 func (b *Binder) strengthOf(e *plan.Expr) (firmest strength) {
 	switch {
-	case !e.Type.Contains(isString):
+	case !e.Type.Contains(isString) || b.Blanks.has(e):
 		return ofLiteral
 	case e.IsCall("collate") || slices.Contains(b.collatedLiterals, e):
 		return ofCollate

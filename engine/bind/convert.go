@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"lakescript/arrowtable/types"
@@ -55,10 +56,15 @@ func (b *Binder) assign(value *plan.Expr, to types.Type, target string) *plan.Ex
 // castWith applies a cast, at once if the value is a literal that converts.
 func (b *Binder) castWith(name string, overload fn.Overload, value *plan.Expr) *plan.Expr {
 	converted := b.placed(plan.Call(name, overload, value))
+	to := converted.Type
+	takesWords := to.IsDatetime() && value.Type.Kind == types.KindString
 	if value.Op != plan.OpLiteral {
+		if takesWords && !b.Blanks.has(value) {
+			b.Blanks.needValues(value)
+		}
 		return converted
 	}
-	if to := converted.Type; to.IsDatetime() && value.Type.Kind == types.KindString && !value.Value.IsNull(0) {
+	if takesWords && !value.Value.IsNull(0) {
 		if x, ok := datetime.ParseSpecial(to, value.Value.Text(0), datetime.NewZone(b.Env.Zone), b.now); ok {
 			return b.placed(integerOf(to, x))
 		}
@@ -97,6 +103,7 @@ func changesBetweenRuns(part *plan.Expr) bool {
 
 // fold returns the present value of a constant expression, and records what the plan now depends on.
 func (b *Binder) fold(e *plan.Expr) *vector.Vector {
+	b.Blanks.needValues(e)
 	e.Each(func(part *plan.Expr) {
 		if part.Op == plan.OpVariable {
 			b.dependOn(part.Value)
@@ -151,13 +158,14 @@ func (b *Binder) storedType(column *plan.Column) types.Type {
 // padChars makes trailing spaces not count when a CHAR column is compared with literals or with other
 // CHAR columns, by padding them all to one length.
 func (b *Binder) padChars(operands []*plan.Expr) {
-	if b.declared == nil {
+	if !slices.ContainsFunc(operands, func(e *plan.Expr) bool { return b.declared[e.Column].Padded }) {
 		return
 	}
-	lengths, longest, hasColumn := make([]int32, len(operands)), int32(0), false
+	b.Blanks.needValues(operands...)
+	lengths, longest := make([]int32, len(operands)), int32(0)
 	for i, operand := range operands {
 		if stored := b.declared[operand.Column]; stored.Padded {
-			lengths[i], hasColumn = stored.Length, true
+			lengths[i] = stored.Length
 		} else if operand.Op != plan.OpLiteral {
 			return
 		} else if lengths[i] = -1; operand.Type.Kind == types.KindString && !operand.Value.IsNull(0) {
@@ -166,7 +174,7 @@ func (b *Binder) padChars(operands []*plan.Expr) {
 		longest = max(longest, lengths[i])
 	}
 	for i, length := range lengths {
-		if hasColumn && length >= 0 && length < longest {
+		if length >= 0 && length < longest {
 			operands[i] = b.simplified(b.apply("rpad", operands[i], plan.Int(longest), plan.Text(" ")))
 		}
 	}

@@ -32,6 +32,9 @@ func (b *Binder) dispatch(e syntax.Expr, s *scope) *plan.Expr {
 	case *syntax.Name:
 		return b.reference(b.nameIn(*e, s), s)
 	case *syntax.Literal:
+		if b.Blanks != nil && b.Blanks.values[e] != nil {
+			return b.slot("literal", b.Blanks.values[e])
+		}
 		return b.placed(b.literal(e))
 	case *syntax.Interval:
 		return b.placed(interval(e))

@@ -47,6 +47,9 @@ var bareFunctions = map[string]string{
 // reference resolves a dotted name to a column, an alias, a parameter or a variable, or to a member of one.
 func (b *Binder) reference(parts []string, s *scope) *plan.Expr {
 	value, members := s.lookup(parts)
+	if value != nil {
+		b.Blanks.needValues(value) // an alias or a parameter can carry a constant anywhere
+	}
 	if value == nil && len(parts) == 1 {
 		if function, ok := bareFunctions[strings.ToLower(parts[0])]; ok {
 			return b.call(&syntax.Call{Name: syntax.Name{Parts: []string{function}}}, s)

@@ -32,18 +32,25 @@ type Write struct {
 // Write binds a statement that changes rows.
 func (b *Binder) Write(statement syntax.Statement, options WriteOptions) (*Write, error) {
 	return guard(b, statement.Span(), func() *Write {
-		switch statement := statement.(type) {
-		case *syntax.Insert:
-			return b.insert(statement, options)
-		case *syntax.Update:
-			return b.update(statement)
-		case *syntax.Delete:
-			return b.delete(statement)
-		case *syntax.Merge:
-			return b.merge(statement, options)
-		}
-		return b.truncate(statement.(*syntax.Truncate))
+		write := b.write(statement, options)
+		b.singleUse = b.singleUse || write.Plan == nil
+		b.vetBlanks(write.Plan)
+		return write
 	})
+}
+
+func (b *Binder) write(statement syntax.Statement, options WriteOptions) *Write {
+	switch statement := statement.(type) {
+	case *syntax.Insert:
+		return b.insert(statement, options)
+	case *syntax.Update:
+		return b.update(statement)
+	case *syntax.Delete:
+		return b.delete(statement)
+	case *syntax.Merge:
+		return b.merge(statement, options)
+	}
+	return b.truncate(statement.(*syntax.Truncate))
 }
 
 // target is the table that a statement writes to.

@@ -3,6 +3,7 @@ package script
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -191,7 +192,7 @@ func (c *compiler) assignRow(names []syntax.Name, parsed *syntax.Query) statemen
 		}
 		return err
 	})
-	return action(func() error { return into.takeOnlyRow(q) })
+	return into.taking(q)
 }
 
 // withDefaults returns the query with each item that is the word DEFAULT replaced by the default of its
@@ -250,10 +251,20 @@ func (d *destination) bind(b *binding) error {
 // expect makes the destination ready for rows of the fields.
 func (d *destination) expect(fields []types.Field) error {
 	if len(fields) != len(d.fields) || len(fields) > 0 && &fields[0] != &d.fields[0] {
+		if !slices.EqualFunc(fields, d.fields, sameType) {
+			d.forget()
+		}
 		d.fields = fields
-		d.forget()
 	}
 	return d.prepare()
+}
+
+// taking returns the statement that assigns the row of a query. Without a destination, that is the query itself.
+func (d *destination) taking(q *query) statement {
+	if d == nil {
+		return q
+	}
+	return action(func() error { return d.takeOnlyRow(q) })
 }
 
 // takeOnlyRow runs a query and assigns its row. Without a row, every variable becomes NULL.
@@ -341,3 +352,5 @@ func convert(value *plan.Expr, to types.Type, span sqlerr.Span) (*plan.Expr, err
 	}
 	return value, nil
 }
+
+func sameType(a, b types.Field) bool { return a.Type.Equal(b.Type) }

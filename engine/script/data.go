@@ -104,7 +104,7 @@ type write struct {
 	quiet  bool
 }
 
-func (c *compiler) write(parsed syntax.Statement) statement {
+func (c *compiler) write(parsed syntax.Statement) *write {
 	w := &write{parsed: parsed, quiet: c.quiet}
 	w.site = c.site(func(b *binding) (err error) {
 		b.readsTables = true
@@ -114,10 +114,14 @@ func (c *compiler) write(parsed syntax.Statement) statement {
 	return w
 }
 
-func (w *write) run() error {
+func (w *write) prepare() error {
 	if w.bound != 0 && w.plan.Stale() {
 		w.forget()
 	}
+	return w.site.prepare()
+}
+
+func (w *write) run() error {
 	if err := w.prepare(); err != nil {
 		return err
 	}

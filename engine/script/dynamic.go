@@ -23,6 +23,7 @@ type dynamic struct {
 	into     *destination // nil without INTO
 	quiet    bool
 	compiled map[string][]variant
+	similar  templates
 }
 
 // variant is a text compiled for markers of certain types.
@@ -39,6 +40,7 @@ func (c *compiler) executeImmediate(s *syntax.ExecuteImmediate) statement {
 	if s.Into != nil {
 		d.into = c.destination(s.Into)
 	}
+	d.similar = templates{compiler: compiler{it: c.it, quiet: c.quiet}, name: dynamicName, using: d.using, into: d.into}
 	return d
 }
 
@@ -55,17 +57,28 @@ func (d *dynamic) run() error {
 	if err := d.using.evaluate(); err != nil {
 		return err
 	}
-	chosen := d.variant(syntax.SpellIdentifiers(text.Text(0), d.using.text))
+	spelled := syntax.SpellIdentifiers(text.Text(0), d.using.text)
+	chosen, known := d.known(spelled)
+	if !known {
+		if d.it.depth < maxCallDepth && d.similar.run(spelled) {
+			return nil
+		}
+		chosen = d.add(spelled)
+	}
 	d.using.passTo(chosen.markers)
 	return d.it.enter(chosen.statement, dynamicName, d.parsed.At)
 }
 
-func (d *dynamic) variant(text string) variant {
+func (d *dynamic) known(text string) (variant, bool) {
 	for _, known := range d.compiled[text] {
 		if d.using.fits(known.markers) {
-			return known
+			return known, true
 		}
 	}
+	return variant{}, false
+}
+
+func (d *dynamic) add(text string) variant {
 	if len(d.compiled) == keptStatements || len(d.compiled[text]) == keptStatements {
 		clear(d.compiled)
 	}
@@ -92,8 +105,7 @@ func (d *dynamic) compile(source *sqlerr.Source, markers *markerValues) statemen
 		return failing(sqlerr.DynamicSQLScript.New(source.Text))
 	case *syntax.Query:
 		if d.into != nil {
-			q := c.query(s)
-			return action(func() error { return d.into.takeOnlyRow(q) })
+			return d.into.taking(c.query(s))
 		}
 	case *syntax.Unsupported: // which may have been a query
 	default:

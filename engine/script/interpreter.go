@@ -103,8 +103,9 @@ func (it *Interpreter) runCell(cell *sqlerr.Source, emit func(Event) error) erro
 		if it.profile != nil {
 			it.profile.Add(statements)
 		}
+		similar := &templates{compiler: compiler{it: it}, name: source.Name}
 		for _, statement := range statements {
-			if err := it.runTopLevel(statement, emit); err != nil {
+			if err := it.runTopLevel(statement, similar, emit); err != nil {
 				return err
 			}
 		}
@@ -120,7 +121,7 @@ func chargeForParsing(source *sqlerr.Source) {
 	}
 }
 
-func (it *Interpreter) runTopLevel(statement syntax.Statement, emit func(Event) error) error {
+func (it *Interpreter) runTopLevel(statement syntax.Statement, similar *templates, emit func(Event) error) error {
 	if it.settings.Strict {
 		if findings := it.checker.Check(statement); findings != nil {
 			refusal := findings[0].Err()
@@ -137,7 +138,7 @@ func (it *Interpreter) runTopLevel(statement syntax.Statement, emit func(Event) 
 	}
 	it.activation = activation{}
 	c := compiler{it: it, scope: it.topScope}
-	compiled := c.statements(statement)
+	compiled := similar.topLevel(&c, statement)
 	it.topScope = c.scope
 	err := it.execute(compiled)
 	if err == nil {

@@ -53,7 +53,11 @@ func (l *local) binder(b *binding) *bind.Binder {
 		result, err := l.runner(b).Run(statement)
 		return result.Fields, result.Rows, err
 	}
-	return bind.New(bind.Context{Env: l.executor.Env, Catalog: l.catalog, Variables: b, Parameters: b, Strict: l.settings.Strict, Describe: describe})
+	context := bind.Context{Env: l.executor.Env, Catalog: l.catalog, Variables: b, Parameters: b, Strict: l.settings.Strict, Describe: describe}
+	if b.scope != nil {
+		context.Blanks = b.scope.blanks
+	}
+	return bind.New(context)
 }
 
 func (l *local) runner(b *binding) command.Runner {

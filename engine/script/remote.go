@@ -221,7 +221,7 @@ func (q *serverQuery) Collect(maxRows int) ([]vector.Chunk, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if !slices.EqualFunc(rows.Fields, q.fields, func(a, b types.Field) bool { return a.Type.Equal(b.Type) }) {
+	if !slices.EqualFunc(rows.Fields, q.fields, sameType) {
 		return nil, 0, sqlerr.RemoteFailed.New("the columns of the query changed while it started.")
 	}
 	result := resultOf(rows, maxRows)

@@ -6,6 +6,7 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/bind"
 	"lakescript/engine/catalog"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
@@ -21,6 +22,7 @@ type scope struct {
 	condition *sqlerr.Class
 	cursor    *cursor
 	markers   *markerValues
+	blanks    *bind.Blanks // only where this is the whole scope of a [template]
 }
 
 // variable is a session variable, a local one, a procedure's parameter or a column of a FOR's row.

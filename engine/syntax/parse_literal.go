@@ -31,29 +31,30 @@ func (p *parser) numberLiteral() *Literal {
 	return p.literal(kind, digits, start)
 }
 
-// numberKind classifies a number token in upper case, and measures its suffix.
-func numberKind(key string) (LiteralKind, int32) {
-	switch key[len(key)-1] {
-	case 'Y':
+// numberKind classifies a number token, and measures its suffix.
+func numberKind(token string) (LiteralKind, int32) {
+	const lower = 'a' - 'A' // which digits and the point have set already
+	switch token[len(token)-1] | lower {
+	case 'y':
 		return TinyIntLiteral, 1
-	case 'S':
+	case 's':
 		return SmallIntLiteral, 1
-	case 'L':
+	case 'l':
 		return BigIntLiteral, 1
-	case 'F':
+	case 'f':
 		return FloatLiteral, 1
-	case 'D':
-		if strings.HasSuffix(key, "BD") {
+	case 'd':
+		if token[len(token)-2]|lower == 'b' {
 			return DecimalLiteral, 2
 		}
 		return DoubleLiteral, 1
 	}
 	kind := IntegerLiteral
-	for i := range len(key) {
-		switch key[i] {
+	for i := range len(token) {
+		switch token[i] | lower {
 		case '.':
 			kind = DecimalLiteral
-		case 'E':
+		case 'e':
 			return DoubleLiteral, 0
 		}
 	}

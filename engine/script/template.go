@@ -1,0 +1,213 @@
+package script
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/bind"
+	"lakescript/engine/sqlerr"
+	"lakescript/engine/syntax"
+)
+
+const (
+	// keptTemplates bounds the shapes and templates of one place, whose texts may have nothing in common.
+	keptTemplates = 512
+	// longestTemplate is the text from which on a plan is too large to keep.
+	longestTemplate = 4 << 10
+)
+
+// templates run statements that differ only in their literals through one plan. They only ever report a
+// success: whatever else happens, the caller compiles the text itself, so errors are those of that text.
+type templates struct {
+	compiler compiler
+	name     string       // of the sources
+	using    *using       // nil outside dynamic SQL
+	into     *destination // nil without INTO
+
+	shapes    map[string]*shape
+	kept      int
+	last      syntax.Shape
+	signature []byte
+}
+
+// shape is what is known of the texts that have one [syntax.Shape].
+type shape struct {
+	blanks    []blank              // one for each literal token; nil until the shape has come twice
+	templates map[string]*template // by all that their plans depend on
+}
+
+// blank is a literal token of a shape.
+type blank struct {
+	need    bind.Need
+	written *syntax.Literal // in some text of the shape
+	value   bind.Literal    // in the latest one
+}
+
+// template is a compiled statement whose blanks are scalars.
+type template struct {
+	blanks  *bind.Blanks
+	values  []*vector.Vector // for each blank of the shape; nil where the plan holds the value
+	markers *markerValues
+	prepare func() error
+	statement
+}
+
+// run reports whether it has run the statement.
+func (t *templates) run(text string) bool {
+	it := t.compiler.it
+	// An observer is shown each statement's own text, and a commit to disk that fails must not be tried twice.
+	if len(text) > longestTemplate || it.observed != nil || it.remote() != nil || !it.local.store.IsIdle() {
+		return false
+	}
+	s := t.shapeOf(text)
+	if s == nil || !t.readBlanks(s, text) {
+		return false
+	}
+	found := s.templates[string(t.signature)]
+	if found == nil || t.using != nil && !t.using.fits(found.markers) {
+		if found = t.compile(s, text); found == nil {
+			return false
+		}
+		s.templates[string(t.signature)] = found
+		t.kept++
+	}
+	for i, value := range found.values {
+		if value != nil {
+			s.blanks[i].value.Store(value)
+		}
+	}
+	if t.using != nil {
+		t.using.passTo(found.markers)
+	}
+	if err := found.prepare(); err != nil || found.blanks.Raised {
+		if clear(s.templates); !found.blanks.Raised {
+			s.blanks = s.blanks[:0]
+		}
+		return false
+	}
+	return found.run() == nil
+}
+
+// shapeOf returns nil the first time, so that a text that is the only one of its shape costs little more than before.
+func (t *templates) shapeOf(text string) *shape {
+	if t.last.Read(text); len(t.last.Literals) == 0 {
+		return nil
+	}
+	if t.shapes == nil || t.kept >= keptTemplates {
+		t.shapes, t.kept = map[string]*shape{}, 0
+	}
+	s := t.shapes[string(t.last.Key)]
+	if s == nil {
+		t.shapes[string(t.last.Key)] = &shape{}
+		t.kept++
+	} else if s.blanks == nil {
+		_, literals := t.parse(text)
+		s.blanks, s.templates = make([]blank, len(literals)), map[string]*template{}
+		for i, literal := range literals {
+			if s.blanks[i].written = literal; literal == nil {
+				s.blanks[i].need = bind.NeedsValue
+			}
+		}
+	}
+	return s
+}
+
+// parse returns the statement, and for each literal token the node that it alone spells, if that may be a blank.
+func (t *templates) parse(text string) (syntax.Statement, []*syntax.Literal) {
+	literals := make([]*syntax.Literal, len(t.last.Literals))
+	statements, err := syntax.Parse(&sqlerr.Source{Name: t.name, Text: strings.Clone(text)})
+	if err != nil || len(statements) != 1 {
+		return nil, literals
+	}
+	if _, isQuery := statements[0].(*syntax.Query); t.into != nil && !isQuery {
+		return nil, literals
+	}
+	for _, literal := range bind.Blankable(statements[0], t.into != nil) {
+		i, found := slices.BinarySearchFunc(t.last.Literals, literal.At.End, func(token syntax.Token, end int32) int { return int(token.End - end) })
+		if found && literal.Respelled(t.token(text, i)) == literal.Text && (i == 0 || t.last.Literals[i-1].Start < literal.At.Start) {
+			literals[i] = literal
+		}
+	}
+	return statements[0], literals
+}
+
+func (t *templates) token(text string, i int) string {
+	return text[t.last.Literals[i].Start:t.last.Literals[i].End]
+}
+
+// readBlanks sets the values of the blanks, and the signature of the template that fits them, if any could.
+func (t *templates) readBlanks(s *shape, text string) (usable bool) {
+	it := t.compiler.it
+	it.releaseClock()
+	t.signature = t.signature[:0]
+	for i := range s.blanks {
+		b, token := &s.blanks[i], t.token(text, i)
+		if b.need == bind.NeedsValue {
+			t.signature = append(binary.AppendUvarint(t.signature, uint64(len(token))), token...)
+			continue
+		}
+		if b.value, usable = bind.ReadBlank(b.written.Kind, b.written.Respelled(token), it.env); !usable {
+			return false
+		}
+		if t.sign(b.value.Type); b.need == bind.NeedsDigits {
+			t.signature = append(t.signature, byte(b.value.Digits()))
+		}
+	}
+	if t.using != nil {
+		for _, value := range t.using.values.results {
+			t.sign(markerType(value))
+		}
+	}
+	return usable
+}
+
+func (t *templates) sign(of types.Type) {
+	t.signature = append(t.signature, byte(of.Kind), of.Precision, of.Scale)
+}
+
+// compile returns nil if the values that the parser reads have made another statement of the text.
+func (t *templates) compile(s *shape, text string) *template {
+	parsed, literals := t.parse(text)
+	made := &template{blanks: bind.NewBlanks(), values: make([]*vector.Vector, len(literals))}
+	for i := range s.blanks {
+		if b := &s.blanks[i]; b.need != bind.NeedsValue {
+			if literals[i] == nil {
+				return nil
+			}
+			made.values[i] = vector.NewScalar(b.value.Type)
+			made.blanks.Add(literals[i], made.values[i], &b.need)
+		}
+	}
+	if t.using != nil {
+		made.markers = t.using.newMarkers()
+	}
+	c := t.compiler
+	c.scope = &scope{markers: made.markers, blanks: made.blanks}
+	if parsedQuery, ok := parsed.(*syntax.Query); ok {
+		q := c.query(parsedQuery)
+		made.prepare, made.statement = q.prepare, t.into.taking(q)
+	} else {
+		w := c.write(parsed)
+		made.prepare, made.statement = w.prepare, w
+	}
+	return made
+}
+
+// topLevel compiles a statement of a cell. Generated scripts insert their rows one statement at a time.
+func (t *templates) topLevel(c *compiler, parsed syntax.Statement) *instruction {
+	switch parsed.(type) {
+	case *syntax.Insert, *syntax.Update, *syntax.Delete, *syntax.Merge:
+		if c.it.profile == nil && c.it.observed == nil {
+			return c.instruction(parsed.Span(), action(func() error {
+				if t.run(parsed.Span().Text()) {
+					return nil
+				}
+				return c.write(parsed).run()
+			}))
+		}
+	}
+	return c.statements(parsed)
+}
