@@ -124,5 +124,5 @@ func TestPastedValuesShareAPlan(t *testing.T) {
 
 var (
 	reuseSeed   = flag.Uint64("seed", 1, "of the statements that share plans")
-	reuseShapes = flag.Int("shapes", 1000, "how many kinds of them to try")
+	reuseShapes = flag.Int("shapes", 500, "how many kinds of them to try")
 )

@@ -1,6 +1,7 @@
 package datetime
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -38,15 +39,22 @@ func ParseLiteral(t types.Type, text string, location *time.Location, now func()
 	return Literal{t, value}, nil
 }
 
+var specialWords = []string{"epoch", "now", "today", "yesterday", "tomorrow"}
+
 // ParseSpecial reads epoch, now, today, yesterday or tomorrow as a date or a timestamp. Spark knows these
 // words in literals and in casts of constants, but not in data.
 func ParseSpecial(t types.Type, text string, zone *Zone, now func() int64) (value int64, ok bool) {
 	s := trimmed(text)
-	word := strings.ToLower(s.span(isLetter))
+	written := s.span(isLetter)
+	known := slices.IndexFunc(specialWords, func(word string) bool { return strings.EqualFold(word, written) })
+	if known < 0 {
+		return 0, false
+	}
+	word := specialWords[known]
 	s.skipBlanks()
 	var shift int32
 	switch {
-	case !t.IsDatetime() || word == "" || !s.done() && (word == "now" || !isZoneID(s.rest())):
+	case !t.IsDatetime() || !s.done() && (word == "now" || !isZoneID(s.rest())):
 		return 0, false
 	case word == "epoch":
 		return 0, true
@@ -58,8 +66,6 @@ func ParseSpecial(t types.Type, text string, zone *Zone, now func() int64) (valu
 		shift = -1
 	case word == "tomorrow":
 		shift = 1
-	case word != "today" && word != "now":
-		return 0, false
 	}
 	date := zone.Date(now()) + shift
 	switch t.Kind {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
@@ -75,17 +77,15 @@ func (c *Compiler) step(s *Scalar, e *plan.Expr, out *vector.Vector) fn.Step {
 	case plan.OpCase:
 		return choiceStep(c.scalars(e.Args), out)
 	case plan.OpCall:
-		args := make([]*vector.Vector, 0, len(e.Args))
+		if !slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool { return arg.Op == plan.OpLambda }) {
+			return c.callStep(s, e, out)
+		}
 		e = e.MapArgs(func(arg *plan.Expr) *plan.Expr {
 			if arg.Op == plan.OpLambda {
 				return arg
 			}
-			args = append(args, c.emit(s, arg))
-			return &plan.Expr{Op: plan.OpVariable, Type: arg.Type, Value: args[len(args)-1]}
+			return &plan.Expr{Op: plan.OpVariable, Type: arg.Type, Value: c.emit(s, arg)}
 		})
-		if e.Func.NewStep != nil {
-			return e.Func.NewStep(c.Env, args, out)
-		}
 	}
 	oneRow := c.node(e, &Batch{Rows: 1})
 	return func() error {
@@ -95,6 +95,33 @@ func (c *Compiler) step(s *Scalar, e *plan.Expr, out *vector.Vector) fn.Step {
 		}
 		return err
 	}
+}
+
+func (c *Compiler) callStep(s *Scalar, e *plan.Expr, out *vector.Vector) fn.Step {
+	args := c.emitArgs(s, e, make([]*vector.Vector, 0, len(e.Args)))
+	if e.Func.NewStep != nil {
+		return e.Func.NewStep(c.Env, args, out)
+	}
+	kernel, call := e.Func.NewKernel(c.Env), &fn.Call{Args: args, Rows: 1, Out: vector.New(e.Type, 0), Env: c.Env}
+	return func() error {
+		err := call.Invoke(e.Func, kernel)
+		if err == nil {
+			out.Assign(call.Out, 0)
+		}
+		return err
+	}
+}
+
+// emitArgs makes one call of a chain such as a || b || c, which would copy its start again at each link.
+func (c *Compiler) emitArgs(s *Scalar, e *plan.Expr, args []*vector.Vector) []*vector.Vector {
+	for _, arg := range e.Args {
+		if e.IsCall("concat") && arg.IsCall("concat") && arg.Type.Equal(e.Type) {
+			args = c.emitArgs(s, arg, args)
+		} else {
+			args = append(args, c.emit(s, arg))
+		}
+	}
+	return args
 }
 
 func (c *Compiler) scalars(exprs []*plan.Expr) []*Scalar {

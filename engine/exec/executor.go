@@ -85,6 +85,15 @@ func (x Executor) Query(node plan.Node) (*Query, error) {
 // Collect runs the query. It returns its first maxRows rows, or all if maxRows is negative, in flat
 // vectors that belong to the caller, and the number of rows in all.
 func (q *Query) Collect(maxRows int) ([]vector.Chunk, int64, error) {
+	chunks, total, err := q.Peek(maxRows)
+	if q.rows != nil {
+		q.rows.forget()
+	}
+	return chunks, total, err
+}
+
+// Peek is [Query.Collect] for rows that are needed only until the next run.
+func (q *Query) Peek(maxRows int) ([]vector.Chunk, int64, error) {
 	if q.rows == nil {
 		q.rows = q.executor.newProgram(nil).collectAll(q.node)
 	}
@@ -92,11 +101,11 @@ func (q *Query) Collect(maxRows int) ([]vector.Chunk, int64, error) {
 	q.rows = nil // until the run has ended well, which a panic would prevent
 	rows.program.begin()
 	defer rows.program.end()
-	chunks, total, err := rows.giveAway(maxRows)
+	chunks, total, err := rows.collect(maxRows)
 	if !rows.program.large.Load() {
 		q.rows = rows
 	}
-	return chunks, total, err
+	return chunks, int64(total), err
 }
 
 // Scalar compiles an expression that has no row.

@@ -31,3 +31,17 @@ func DyadicStep[A, B, R Native](f func(A, B) (R, error)) NewStep {
 		}
 	}
 }
+
+// TextStep is the one-row form of a function that gives a string, or NULL if an argument is.
+func TextStep(args []*vector.Vector, out *vector.Vector, compute func() string) Step {
+	return func() error {
+		for _, arg := range args {
+			if *arg.ValidWord()&1 == 0 {
+				*out.ValidWord() = 0
+				return nil
+			}
+		}
+		out.AssignText(compute())
+		return nil
+	}
+}

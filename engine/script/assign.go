@@ -275,7 +275,7 @@ func (d *destination) takeOnlyRow(q *query) error {
 	if err := d.expect(q.fields); err != nil {
 		return err
 	}
-	chunks, total, err := q.plan.Collect(1)
+	chunks, total, err := q.plan.Peek(1)
 	if err != nil {
 		return err
 	}

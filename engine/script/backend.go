@@ -44,6 +44,8 @@ type queryPlan interface {
 	// Collect returns the first maxRows rows, or all of them for everyRow, and the number of rows in all,
 	// which may be uncounted if there are more than it returns.
 	Collect(maxRows int) ([]vector.Chunk, int64, error)
+	// Peek is Collect for rows that are needed only until the next run.
+	Peek(maxRows int) ([]vector.Chunk, int64, error)
 	// Stale reports whether the plan should be made again.
 	Stale() bool
 }

@@ -11,7 +11,7 @@ import (
 const (
 	dynamicName = "EXECUTE IMMEDIATE"
 	// keptStatements bounds the compiled statements of one EXECUTE IMMEDIATE, whose text may never repeat.
-	keptStatements = 64
+	keptStatements = 128
 )
 
 // dynamic is EXECUTE IMMEDIATE. Its statement sees the session's variables and the markers, but no local variable.
@@ -79,8 +79,13 @@ func (d *dynamic) known(text string) (variant, bool) {
 }
 
 func (d *dynamic) add(text string) variant {
-	if len(d.compiled) == keptStatements || len(d.compiled[text]) == keptStatements {
-		clear(d.compiled)
+	if len(d.compiled[text]) == keptStatements {
+		delete(d.compiled, text)
+	} else if len(d.compiled) == keptStatements {
+		for victim := range d.compiled { // one at random, so that a longer round of texts still finds some
+			delete(d.compiled, victim)
+			break
+		}
 	}
 	source, markers := &sqlerr.Source{Name: dynamicName, Text: strings.Clone(text)}, d.using.newMarkers()
 	made := variant{markers, d.compile(source, markers)}

@@ -212,6 +212,8 @@ func (q *serverQuery) describe(b *binding) error {
 
 func (q *serverQuery) Stale() bool { return false }
 
+func (q *serverQuery) Peek(maxRows int) ([]vector.Chunk, int64, error) { return q.Collect(maxRows) }
+
 func (q *serverQuery) Collect(maxRows int) ([]vector.Chunk, int64, error) {
 	statement, err := q.text.prepare()
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 
 const (
 	// keptTemplates bounds the shapes and templates of one place, whose texts may have nothing in common.
-	keptTemplates = 512
+	keptTemplates = 256
 	// longestTemplate is the text from which on a plan is too large to keep.
 	longestTemplate = 4 << 10
 )

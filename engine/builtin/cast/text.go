@@ -19,7 +19,7 @@ func toText(from, to types.Type) fn.Overload {
 	if from.Layout() == types.LayoutView && to.Length == 0 {
 		return fn.Relabel(from, to)
 	}
-	return fn.Overload{Infallible: to.Length == 0, NewKernel: func(env *fn.Env) fn.Kernel {
+	o := fn.Overload{Infallible: to.Length == 0, NewKernel: func(env *fn.Env) fn.Kernel {
 		format := valueFormatter(env, from)
 		var text []byte
 		return func(call *fn.Call) error {
@@ -32,6 +32,16 @@ func toText(from, to types.Type) fn.Overload {
 			})
 		}
 	}}
+	if o.Infallible {
+		o.NewStep = func(env *fn.Env, args []*vector.Vector, out *vector.Vector) fn.Step {
+			format, text := valueFormatter(env, from), []byte(nil)
+			return fn.TextStep(args, out, func() string {
+				text = format(text[:0], args[0], 0)
+				return vector.AsText(text)
+			})
+		}
+	}
+	return o
 }
 
 // fitLength makes text fit a CHAR or VARCHAR. Only spaces may be cut off.

@@ -73,22 +73,40 @@ func (m *caseMapper) apply(s string) string {
 	return vector.AsText(m.buffer[:n])
 }
 
+// inline maps a string that lies in its view, unless it has other characters than ASCII.
+func (m *caseMapper) inline(view *vector.View) (vector.View, bool) {
+	// The length is below any letter.
+	return vector.View{Head: m.word(view.Head), Tail: m.word(view.Tail)}, view.IsInline() && (view.Head>>32|view.Tail)&highBits == 0
+}
+
 func changingCase(newMapper func() *caseMapper) fn.Overload {
-	return fn.Overload{Args: of(types.String), Result: types.String, Infallible: true, NewKernel: func(*fn.Env) fn.Kernel {
+	o := fn.Overload{Args: of(types.String), Result: types.String, Infallible: true}
+	o.NewKernel = func(*fn.Env) fn.Kernel {
 		m := newMapper()
 		return func(call *fn.Call) error {
 			in, rows := call.Args[0], call.CollapseConstants()
 			views, out := vector.Values[vector.View](in)[:rows], vector.Values[vector.View](call.Out)
 			for i := range views {
-				if view := &views[i]; view.IsInline() && (view.Head>>32|view.Tail)&highBits == 0 {
-					out[i] = vector.View{Head: m.word(view.Head), Tail: m.word(view.Tail)} // the length is below any letter
-				} else {
-					call.Out.SetText(i, m.apply(in.TextOf(view)))
+				var ok bool
+				if out[i], ok = m.inline(&views[i]); !ok {
+					call.Out.SetText(i, m.apply(in.TextOf(&views[i])))
 				}
 			}
 			return nil
 		}
-	}}
+	}
+	o.NewStep = func(_ *fn.Env, args []*vector.Vector, out *vector.Vector) fn.Step {
+		m, x, r := newMapper(), vector.SlotOf[vector.View](args[0]), vector.SlotOf[vector.View](out)
+		return func() error {
+			var ok bool
+			if *r.Value, ok = m.inline(x.Value); !ok {
+				out.AssignText(m.apply(args[0].Text(0)))
+			}
+			*r.Valid = *x.Valid
+			return nil
+		}
+	}
+	return o
 }
 
 func initcap(collation types.Collation) []fn.Overload {

@@ -50,13 +50,24 @@ func resolveConcat(site *fn.Site) (fn.Overload, error) {
 
 func concatText(t types.Type) fn.Overload {
 	o := appending(of(t), t, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-		for _, arg := range args {
-			dst = append(dst, arg.Text(row)...)
-		}
-		return dst, nil
+		return appendAll(dst, args, row), nil
 	})
 	o.Variadic = true
+	o.NewStep = func(_ *fn.Env, args []*vector.Vector, out *vector.Vector) fn.Step {
+		var buffer []byte
+		return fn.TextStep(args, out, func() string {
+			buffer = appendAll(buffer[:0], args, 0)
+			return vector.AsText(buffer)
+		})
+	}
 	return o.NeverFails()
+}
+
+func appendAll(dst []byte, args []*vector.Vector, row int) []byte {
+	for _, arg := range args {
+		dst = append(dst, arg.Text(row)...)
+	}
+	return dst
 }
 
 func concatArrays(call *fn.Call) error {

@@ -60,11 +60,20 @@ var sliceFunctions = []*fn.Function{
 
 // measuring makes an overload of a loop that writes a number for each stored string.
 func measuring(t types.Type, measure func(in *vector.Vector, views []vector.View, out []int32)) fn.Overload {
-	return fn.Overload{Args: of(t), Result: types.Int, Infallible: true, NewKernel: fn.Stateless(func(call *fn.Call) error {
+	o := fn.Overload{Args: of(t), Result: types.Int, Infallible: true, NewKernel: fn.Stateless(func(call *fn.Call) error {
 		rows := call.CollapseConstants()
 		measure(call.Args[0], vector.Values[vector.View](call.Args[0])[:rows], vector.Values[int32](call.Out))
 		return nil
 	})}
+	o.NewStep = func(_ *fn.Env, args []*vector.Vector, out *vector.Vector) fn.Step {
+		in, views, lengths := args[0], vector.Values[vector.View](args[0]), vector.Values[int32](out)
+		return func() error {
+			measure(in, views, lengths)
+			*out.ValidWord() = *in.ValidWord()
+			return nil
+		}
+	}
+	return o
 }
 
 func countChars(in *vector.Vector, views []vector.View, out []int32) {

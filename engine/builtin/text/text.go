@@ -6,12 +6,14 @@
 package text
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
 )
 
 // Functions are the functions that measure, cut, join and search text.
@@ -139,6 +141,12 @@ func (m *memo[T]) get(source string) (T, error) {
 	if !m.filled || source != m.source {
 		m.source, m.filled = strings.Clone(source), true
 		m.value, m.err = m.compile(m.source)
+	}
+	if m.err == nil {
+		return m.value, nil
+	}
+	if classed, ok := errors.AsType[*sqlerr.Error](m.err); ok {
+		return m.value, new(*classed) // a copy, since an error gathers its traceback on the way up
 	}
 	return m.value, m.err
 }
