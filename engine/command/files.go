@@ -157,8 +157,10 @@ func (r Runner) definitionOverFiles(create *syntax.CreateTable, name catalog.Nam
 			return nil, err
 		}
 	}
-	if _, err := files.LocalPath(r.Binder.Env, path); err != nil {
+	if anchored, err := files.Anchored(r.Binder.Env, path); err != nil {
 		return nil, err
+	} else if r.Store.Setting() != "" && !create.Temporary {
+		path = anchored // a later session may start elsewhere
 	}
 	if err := r.define(d, &plain, name); err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package command
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -87,7 +86,7 @@ func (r Runner) createExternal(create *syntax.CreateTable, name catalog.Name, ex
 		return err
 	}
 	relation := &catalog.Relation{Object: r.catalog().NewObject(name), Location: create.Location}
-	if local, _ := files.LocalPath(r.Binder.Env, create.Location); local == create.Location && !filepath.IsAbs(local) {
+	if anchored, _ := files.Anchored(r.Binder.Env, create.Location); anchored != create.Location {
 		relation.Location = folder // a later session may start elsewhere
 	}
 	if existing != nil {

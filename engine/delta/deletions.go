@@ -70,7 +70,7 @@ func (t *Table) readDeletions(v *deletionVector) (*roaring.Bitmap, error) {
 	if len(data) > header {
 		_, err = positions.ReadFrom(bytes.NewReader(data[header:]))
 	}
-	if err != nil || positions.GetCardinality() != v.Count {
+	if err != nil || positions.Validate() != nil || positions.GetCardinality() != v.Count {
 		return nil, t.damaged(errDeletions)
 	}
 	return positions, nil

@@ -67,6 +67,7 @@ func TestLogsOfOtherWriters(t *testing.T) {
 		{"widened type", map[string]string{zero + ".json": head("decimal(12,2)", "") + addB}, "400"},
 		{"unknown type", map[string]string{zero + ".json": head("geometry(OGC:CRS84)", "") + addB}, sqlerr.Unsupported.Name},
 		{"columns by id", map[string]string{zero + ".json": head("integer", `"delta.columnMapping.mode":"id"`) + addB}, "4"},
+		{"stray bracket", map[string]string{zero + ".json": plain + addA + "}" + addB}, sqlerr.DeltaDamaged.Name},
 		{"missing commit", map[string]string{zero + ".json": plain, five + ".json": addA}, sqlerr.DeltaDamaged.Name},
 		{"checkpoint in parts", map[string]string{
 			five + ".checkpoint.0000000001.0000000002.parquet": plain + addA, five + ".checkpoint.0000000002.0000000002.parquet": addB,

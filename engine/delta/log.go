@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"net/url"
@@ -208,13 +209,15 @@ func (t *Table) readActions(path string) ([]action, error) {
 		return nil, t.damaged(err)
 	}
 	var actions []action
-	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
-		actions = append(actions, action{})
-		if err := decoder.Decode(&actions[len(actions)-1]); err != nil {
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+		var next action
+		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
+			return actions, t.env.Check()
+		} else if err != nil {
 			return nil, t.damaged(fmt.Errorf("%s: %w", filepath.Base(path), err))
 		}
+		actions = append(actions, next)
 	}
-	return actions, t.env.Check()
 }
 
 // damaged gives a class to an error that has none.

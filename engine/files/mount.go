@@ -37,6 +37,18 @@ func LocalPath(env *fn.Env, path string) (string, error) {
 	return path, nil
 }
 
+// Anchored returns a path that leads to the same place from any working directory.
+func Anchored(env *fn.Env, path string) (string, error) {
+	local, err := LocalPath(env, path)
+	if err != nil || filepath.IsAbs(local) || local != path && !strings.HasPrefix(path, "file:") {
+		return path, err
+	}
+	if local, err = filepath.Abs(local); err != nil {
+		return "", sqlerr.FileUnreadable.New(path, err)
+	}
+	return local, nil
+}
+
 // canonical spells dbfs:/x, /dbfs/x and /x/ alike.
 func canonical(path string) string {
 	if rest, ok := strings.CutPrefix(path, "dbfs:"); ok {

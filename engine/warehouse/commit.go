@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"lakescript/arrowtable"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/datetime"
 	"lakescript/engine/delta"
 	"lakescript/engine/sqlerr"
@@ -120,7 +121,7 @@ func (c *commit) toLocation(t *table) error {
 		return writeFailure(t.Folder(), err)
 	}
 	c.accept([]*delta.Commit{staged})
-	_ = t.Checkpoint(scratch) // the commit stands without it, and the next one tries again
+	t.checkpoint(scratch)
 	c.done = false
 	return c.toWarehouse(nil)
 }
@@ -156,10 +157,15 @@ func (c *commit) toWarehouse(tables []*table) (err error) {
 	// The commit stands even if what follows fails. The next one, or the next session, finishes it.
 	if h.finish() == nil {
 		for _, t := range tables {
-			_ = t.Checkpoint(h.path(pendingFolder))
+			t.checkpoint(h.path(pendingFolder))
 		}
 	}
 	return err
+}
+
+// checkpoint follows a commit, and must not make it look failed. If it fails itself, the next commit tries again.
+func (t *table) checkpoint(scratch string) {
+	vector.Exempt(func() { _ = t.Checkpoint(scratch) })
 }
 
 func (c *commit) accept(staged []*delta.Commit) {

@@ -1,12 +1,16 @@
 package warehouse_test
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"lakescript/engine"
 	"lakescript/engine/disk"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/warehouse"
@@ -126,4 +130,52 @@ func TestUnknownFeaturesAreRefusedByName(t *testing.T) {
 	s.refuses("TABLE delta.`t`", sqlerr.Unsupported, "reader version 4")
 	commit("4", `{"add": {"path": "cut sho`)
 	s.refuses("TABLE delta.`t`", sqlerr.DeltaDamaged, "04.json")
+}
+
+func TestFilesAfterRestart(t *testing.T) {
+	house, project := t.TempDir(), t.TempDir()
+	t.Chdir(project)
+	check(t, os.Mkdir("in", 0o777))
+	check(t, os.WriteFile("in/1.csv", []byte("1"), 0o666))
+	load := "COPY INTO t FROM '" + filepath.ToSlash(project) + "/in' FILEFORMAT = CSV"
+	s := plain(t, house)
+	s.run(`CREATE TABLE t (_c0 STRING); CREATE TABLE arrivals (n INT) USING csv LOCATION 'in';
+		CREATE TABLE sent USING json LOCATION 'out' AS SELECT 7 AS n;` + load)
+	s.close()
+
+	check(t, os.WriteFile("in/2.csv", []byte("2"), 0o666))
+	t.Chdir(t.TempDir())
+	s = plain(t, house)
+	s.run("INSERT INTO sent VALUES (8);" + load)
+	s.expect("TABLE t", "1; 2")
+	s.expect("TABLE arrivals", "1; 2")
+	s.expect("TABLE sent", "7; 8")
+}
+
+// TestInterruptedWrites stops a commit at each of its steps. It is then on disk if and only if it is in memory.
+func TestInterruptedWrites(t *testing.T) {
+	for at, finished := int64(1), false; !finished; at++ {
+		var steps atomic.Int64
+		ctx, interrupt := context.WithCancel(t.Context())
+		folder := t.TempDir()
+		first := plain(t, folder)
+		first.run("CREATE TABLE t PARTITIONED BY (p) AS SELECT id, id % 2 AS p FROM range(4)")
+		first.close()
+		s := open(t, folder, warehouse.Options{Disk: disk.Disk{Fault: func(string, string) error {
+			if steps.Add(1) == at {
+				interrupt()
+				time.Sleep(time.Millisecond) // for the engine to hear of it
+			}
+			return nil
+		}}})
+		want := "46"
+		if err := s.Run(ctx, &sqlerr.Source{Text: "UPDATE t SET id = id + 10"}, func(engine.Event) error { return nil }); err != nil {
+			want = "6"
+		}
+		finished = ctx.Err() == nil
+		interrupt()
+		s.expect("SELECT sum(id) FROM t", want)
+		s.close()
+		plain(t, folder).expect("SELECT sum(id) FROM t", want)
+	}
 }

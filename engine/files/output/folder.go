@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"lakescript/engine/disk"
 	"lakescript/engine/sqlerr"
 )
 
@@ -33,6 +34,11 @@ func (j job) writePart(folder string, chosen encoding, add bool) (rows int64, er
 	rows, err = j.publish(filepath.Join(folder, "part-00000-"+uuid.NewString()+"-c000"+chosen.extension), chosen, earlier != nil)
 	if err != nil {
 		return 0, err
+	}
+	if earlier != nil { // the new part must have its name for good before the old ones go
+		if err := (disk.Disk{}).SyncFolder(folder); err != nil {
+			return 0, j.failed(err)
+		}
 	}
 	for _, path := range slices.Backward(earlier) {
 		err = errors.Join(err, os.Remove(path))
