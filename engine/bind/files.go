@@ -61,7 +61,12 @@ func (b *Binder) constantText(e syntax.Expr, name string) string {
 
 // files reads files. The plan holds what they contain now, so it runs only once.
 func (b *Binder) files(request files.Request) *relation {
-	return b.dataset(catalog.Name{Object: request.Path}, must(files.Open(b.Env, request)))
+	return b.dataset(catalog.Name{Object: request.Path}, must(b.openFiles(request)))
+}
+
+func (b *Binder) openFiles(request files.Request) (*files.Dataset, error) {
+	request.Use, request.FirstRows = b.usedColumns(), b.firstRows()
+	return files.Open(b.Env, request)
 }
 
 func (b *Binder) dataset(name catalog.Name, dataset *files.Dataset) (result *relation) {

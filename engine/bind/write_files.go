@@ -34,7 +34,7 @@ func FileRequest(d *catalog.Definition) files.Request {
 // overFiles reads a table or a view over files. As in Spark, a table whose path does not exist is empty.
 func (b *Binder) overFiles(found *catalog.Relation, d *catalog.Definition) *relation {
 	b.singleUse = true
-	dataset, err := files.Open(b.Env, FileRequest(d))
+	dataset, err := b.openFiles(FileRequest(d))
 	if sqlerr.Is(err, sqlerr.PathNotFound) && found.Table != nil {
 		return b.scan(found.Name, found.Table)
 	}

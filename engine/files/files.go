@@ -35,6 +35,10 @@ type Request struct {
 	Inferring bool
 	Schema    []types.Field // if not nil, it stands for the option schema
 	Only      []string      // if not nil, the sorted identities of the only files to read; see [Entry]
+	// Use has the columns that the query may reach. The others may be left NULL, with any type.
+	Use input.Use
+	// FirstRows, unless it is 0, says that no more rows are wanted, and that their types need fit no others.
+	FirstRows int64
 }
 
 // Dataset is the rows of some files, for one statement. It has either a table or a source.
@@ -46,6 +50,11 @@ type Dataset struct {
 }
 
 const parquetFormat = "parquet"
+
+const (
+	muchText   = 32 << 20 // takes about a tenth of a second to load
+	startBytes = 1 << 20
+)
 
 // loaders has the formats that are read into memory.
 var loaders = map[string]func(input.Request) (input.Loaded, error){
@@ -83,7 +92,7 @@ func Open(env *fn.Env, request Request) (*Dataset, error) {
 		found = found.only(request.Only)
 	}
 	read := input.Request{
-		Env: env, Files: found.files, Options: options, Inferring: request.Inferring,
+		Env: env, Files: found.files, Options: options, Inferring: request.Inferring, Use: request.Use,
 		Schema: options.Fields("schema"), Hints: options.Fields("schemaHints"),
 	}
 	if request.Schema != nil {
@@ -110,11 +119,35 @@ func Open(env *fn.Env, request Request) (*Dataset, error) {
 	if loaders[format] == nil {
 		return nil, sqlerr.FileFormatUnknown.New(format, strings.Join(append(slices.Sorted(maps.Keys(loaders)), parquetFormat), ", "))
 	}
+	if loaded, ok := loadStart(format, read, request.FirstRows); ok {
+		return tableOf(loaded, constants), nil
+	}
 	loaded, err := loaders[format](read)
 	if err != nil {
 		return nil, input.Explain(err)
 	}
 	return tableOf(loaded, constants), nil
+}
+
+// loadStart reads the start of much text, if that has the rows. It leaves errors to the read of all, which may have none.
+func loadStart(format string, read input.Request, rows int64) (loaded input.Loaded, ok bool) {
+	var size int64
+	all := read.Files
+	for i, file := range all {
+		if size < startBytes {
+			read.Files = all[:i+1]
+		}
+		size += file.Size
+	}
+	if rows == 0 || size < muchText || format == "excel" || format == "arrow" {
+		return loaded, false
+	}
+	read.Start = startBytes
+	loaded, err := loaders[format](read)
+	for _, group := range slices.Concat(loaded.Groups...) {
+		rows -= int64(group.Rows)
+	}
+	return loaded, err == nil && rows < 0 // the last row may be cut off
 }
 
 func commonFormat(files []input.File) (string, error) {

@@ -1,12 +1,14 @@
 package files
 
 import (
-	"bytes"
+	"cmp"
+	"strings"
 
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/files/input"
+	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
 )
 
@@ -20,28 +22,40 @@ func loadLines(read input.Request) (input.Loaded, error) {
 	if err := read.Options.Done("text"); err != nil {
 		return loaded, err
 	}
-	builder, lines := arrowtable.NewBuilder(loaded.Fields), vector.ForFields(loaded.Fields)
+	builder := arrowtable.NewBuilder(loaded.Fields)
 	for _, file := range read.Files {
-		_, data, err := input.ReadText(read.Env, file, charset)
+		text, err := read.OpenText(file, charset)
+		if err == nil {
+			err = addLines(read.Env, builder, text, whole)
+		}
 		if err != nil {
 			return loaded, err
-		}
-		for len(data) > 0 {
-			for lines[0].Reset(0); len(data) > 0 && lines[0].Len() < vector.BatchRows; {
-				line, rest := data, []byte(nil)
-				if !whole {
-					line, rest, _ = bytes.Cut(data, []byte{'\n'})
-					line = bytes.TrimSuffix(line, []byte{'\r'})
-				}
-				lines[0].AppendText(vector.AsText(line))
-				data = rest
-			}
-			builder.Add(vector.Chunk{Columns: lines, Rows: lines[0].Len()})
-			if err := read.Env.Check(); err != nil {
-				return loaded, err
-			}
 		}
 		loaded.Groups = append(loaded.Groups, builder.Finish())
 	}
 	return loaded, nil
+}
+
+func addLines(env *fn.Env, builder *arrowtable.Builder, text *input.Text, whole bool) (err error) {
+	var buffer, data []byte
+	lines := vector.New(types.String, 0)
+	for offset := int64(0); offset < text.Wanted; offset += int64(len(data)) {
+		if whole {
+			data, err = text.Read(&buffer, 0, int(text.Len))
+		} else {
+			data, err = text.Lines(&buffer, offset)
+		}
+		if err = cmp.Or(err, text.CheckUTF8(data, offset), env.Check()); err != nil {
+			return err
+		}
+		if lines.Reset(0); whole {
+			lines.AppendText(vector.AsText(data))
+		} else {
+			for line := range strings.Lines(vector.AsText(data)) {
+				lines.AppendText(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+			}
+		}
+		builder.Add(vector.Chunk{Columns: []*vector.Vector{lines}, Rows: lines.Len()})
+	}
+	return nil
 }

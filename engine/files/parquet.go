@@ -34,6 +34,7 @@ func openParquet(read input.Request, constants constants) (*Dataset, error) {
 		if files[i], err = parquet.Open(read.Files[i]); err != nil {
 			return err
 		}
+		files[i].Narrow(read.Use)
 		ofFiles[i] = files[i].Fields
 		return read.Env.Check()
 	})

@@ -162,7 +162,7 @@ func (l *CSVLines) isPlain(cell []byte) bool {
 
 func (l *CSVLines) needsQuotes(cell string, startsLine bool) bool {
 	return l.quotesAll || startsLine && strings.HasPrefix(cell, "#") || strings.Contains(cell, l.separator) ||
-		strings.ContainsAny(cell, "\r\n") || strings.HasPrefix(cell, l.quote) || l.escapesQuotes && strings.Contains(cell, l.quote)
+		strings.Contains(cell, "\n") || strings.Contains(cell, "\r") || strings.HasPrefix(cell, l.quote) || l.escapesQuotes && strings.Contains(cell, l.quote)
 }
 
 func (l *CSVLines) appendCell(dst []byte, cell string, quoted bool) []byte {
@@ -170,11 +170,11 @@ func (l *CSVLines) appendCell(dst []byte, cell string, quoted bool) []byte {
 		return append(dst, cell...)
 	}
 	dst = append(dst, l.quote...)
+	done, quote, escape := 0, l.quote[0], cmp.Or(l.escape, l.quote)[0]
 	for i := range len(cell) {
-		if here := cell[i : i+1]; here == l.quote || here == l.escape {
-			dst = append(dst, l.escape...)
+		if cell[i] == quote || cell[i] == escape {
+			dst, done = append(append(dst, cell[done:i]...), l.escape...), i
 		}
-		dst = append(dst, cell[i])
 	}
-	return append(dst, l.quote...)
+	return append(append(dst, cell[done:]...), l.quote...)
 }

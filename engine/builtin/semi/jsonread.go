@@ -155,7 +155,7 @@ func (p *place) read(n jsontext.Node, out *vector.Vector, row int) (result fit) 
 		result = p.readArray(n, out, row)
 	case kind == jsontext.Object && wanted == types.KindMap:
 		result = p.readMap(n, out, row)
-	case kind == jsontext.Null && wanted != types.KindVariant:
+	case kind == jsontext.Null && wanted != types.KindVariant, wanted == types.KindNull && p.options.ofFile:
 		SetNull(out, row)
 	default:
 		p.Surprised = true

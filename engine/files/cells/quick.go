@@ -2,8 +2,8 @@ package cells
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
-	"strconv"
 	"unsafe"
 
 	"lakescript/arrowtable/vector"
@@ -109,11 +109,16 @@ func longDouble(column *Column, span Span) (float64, bool) {
 	if nonDigits(high)|nonDigits(low) != 0 {
 		return 0, false
 	}
-	if unscaled := (number(text.digits(start, whole))*1e8+number(high))*powersOfTen[last] + number(low); unscaled < 1<<53 {
-		return float64(int64(unscaled)) / float64(withSign(1e8*powersOfTen[last], minus)), true
-	}
-	x, err := strconv.ParseFloat(vector.AsText(column.Text[span.Start:span.End]), 64)
-	return x, err == nil
+	unscaled := (number(text.digits(start, whole))*1e8+number(high))*powersOfTen[last] + number(low)
+	return quotient(unscaled, 1e8*powersOfTen[last], minus), true
+}
+
+// quotient rounds correctly, since the division gives at least 62 bits and tells whether more follow. The dividend has under 64.
+func quotient(dividend, divisor uint64, minus uint32) float64 {
+	up, down := bits.LeadingZeros64(dividend)-1, bits.LeadingZeros64(divisor)
+	q, rest := bits.Div64(dividend<<up, 0, divisor<<down)
+	scale := math.Float64frombits(uint64(minus)<<63 | uint64(1023+down-up-64)<<52)
+	return float64(q|uint64(vector.BoolToInt(rest != 0))) * scale
 }
 
 func quickDecimals(c *Converter, column *Column, from, to int) int {

@@ -10,6 +10,7 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/engine/files/cells"
+	"lakescript/engine/files/input"
 	"lakescript/engine/sqlerr"
 )
 
@@ -56,10 +57,27 @@ func (c *config) arrange(files []*file) (columns []column, err error) {
 			columns = append(columns, column{name: hint.Name})
 		}
 	}
+	c.skipUnused(files, columns)
 	if sampled := slices.IndexFunc(files, func(f *file) bool { return len(f.sample) > 0 }); sampled >= 0 {
 		return columns, c.chooseReadings(files[sampled], columns)
 	}
 	return columns, c.chooseReadings(&file{}, columns)
+}
+
+// skipUnused leaves NULL the columns that the query cannot reach, unless a cell of theirs could fail or drop a row.
+func (c *config) skipUnused(files []*file, columns []column) {
+	skipped := make([]bool, len(columns))
+	for i, column := range columns {
+		t, given := c.Hint(column.name)
+		skipped[i] = !c.Use.Reaches(column.name) && (!given || t.Kind == types.KindString || c.mode == input.Permissive)
+	}
+	for _, f := range files {
+		for cell, column := range f.columns {
+			if column >= 0 && skipped[column] {
+				f.columns[cell] = -1
+			}
+		}
+	}
 }
 
 func find(columns []column, name string) int {
@@ -150,6 +168,7 @@ func (c *config) evidentMark(f *file) byte {
 
 // sampled returns one cell of the first records, leaving out those that the load might.
 func (c *config) sampled(f *file, cell int) (texts []string) {
+	texts = make([]string, 0, len(f.sample))
 	for _, r := range f.sample {
 		if cell < 0 || len(r.cells) != f.width {
 			continue

@@ -6,7 +6,7 @@
 package csv
 
 import (
-	"sync/atomic"
+	"cmp"
 
 	"lakescript/arrowtable"
 	"lakescript/arrowtable/parallel"
@@ -26,7 +26,7 @@ func Load(request input.Request) (input.Loaded, error) {
 	if err := c.Options.Done("CSV"); err != nil {
 		return input.Loaded{}, err
 	}
-	return c.load(func(file input.File) (*input.Text, error) { return input.OpenText(c.Env, file, c.charset) }, largestBlock)
+	return c.load(func(file input.File) (*input.Text, error) { return c.OpenText(file, c.charset) }, largestBlock)
 }
 
 // LoadConverted reads files of another format, which convert writes as CSV with tabs and doubled quotes.
@@ -44,12 +44,15 @@ func LoadConverted(request input.Request, format string, convert func(input.File
 
 func (c *config) load(open func(input.File) (*input.Text, error), blockBytes int64) (input.Loaded, error) {
 	files := make([]*file, len(c.Files))
-	err := parallel.For(len(files), func(i int) error {
-		text, err := open(c.Files[i])
-		if err == nil {
-			files[i], err = c.survey(text)
+	err := parallel.Share(parallel.Workers(), len(files), func(int) func(int) error {
+		s := &surveyor{}
+		return func(i int) error {
+			text, err := open(c.Files[i])
+			if err == nil {
+				files[i], err = s.survey(c, text)
+			}
+			return cmp.Or(err, c.Env.Check())
 		}
-		return err
 	})
 	if err != nil {
 		return input.Loaded{}, err
@@ -61,8 +64,8 @@ func (c *config) load(open func(input.File) (*input.Text, error), blockBytes int
 	l := &loader{config: c, files: files, columns: columns, workers: make([]*worker, parallel.Workers())}
 	for _, f := range files {
 		size := max(1, min(int64(f.recordBytes*blockRows), blockBytes))
-		for from := f.start; from < f.Len; from += size {
-			l.blocks = append(l.blocks, &block{file: f, from: from, limit: min(from+size, f.Len), exact: from == f.start})
+		for from := f.start; from < f.Wanted; from += size {
+			l.blocks = append(l.blocks, &block{file: f, from: from, limit: min(from+size, f.Wanted), exact: from == f.start})
 		}
 	}
 	if err := l.run(); err != nil {
@@ -95,15 +98,14 @@ func (l *loader) run() (err error) {
 }
 
 func (l *loader) loadAll(blocks []*block) error {
-	var next atomic.Int64
-	return parallel.Do(min(len(blocks), len(l.workers)), func(w int) error {
+	return parallel.Share(len(l.workers), len(blocks), func(w int) func(int) error {
 		if l.workers[w] == nil {
 			l.workers[w] = newWorker(l.config, l.columns)
 		}
-		for i := int(next.Add(1)) - 1; i < len(blocks) && !l.Env.Interrupted(); i = int(next.Add(1)) - 1 {
+		return func(i int) error {
 			blocks[i].err = l.workers[w].load(blocks[i])
+			return l.Env.Check()
 		}
-		return l.Env.Check()
 	})
 }
 

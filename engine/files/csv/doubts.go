@@ -60,6 +60,9 @@ func (l *loader) checkHeader(f *file, readings []cells.Reading) error {
 	for cell, name := range f.header.cells {
 		switch texts := l.sampled(f, cell); {
 		case isTyped(texts...):
+			if name != "" && !isTyped(name) && isTyped(texts[0]) { // which settles all the doubts below
+				return nil
+			}
 			typed, typedNames = typed+vector.BoolToInt(name != ""), typedNames+vector.BoolToInt(isTyped(name))
 			typedBelow += vector.BoolToInt(isTyped(texts[0]))
 		case len(texts) > 2 && isTyped(texts[1:]...):

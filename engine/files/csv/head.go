@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -34,18 +35,26 @@ type record struct {
 	filled     int // cells up to the last that is not blank
 }
 
+// surveyor looks at the start of one file after another, in the same memory.
+type surveyor struct {
+	*file
+	buffer   []byte
+	splitter splitter
+}
+
 // survey finds the dialect and the header of a text.
-func (c *config) survey(text *input.Text) (*file, error) {
+func (v *surveyor) survey(c *config, text *input.Text) (*file, error) {
 	f := &file{Text: text, dialect: c.dialect}
-	start, err := f.afterLines(c.skipRows)
+	v.file = f
+	start, err := v.afterLines(c.skipRows)
 	if err != nil {
 		return nil, err
 	}
 	var records []record
 	if f.dialect.delimiter == "" {
-		records, err = f.findDelimiter(start)
+		records, err = v.findDelimiter(start)
 	} else {
-		records, err = f.head(f.dialect, start)
+		records, err = v.head(f.dialect, start)
 	}
 	if err != nil {
 		return nil, err
@@ -69,7 +78,7 @@ func (c *config) survey(text *input.Text) (*file, error) {
 	if c.findsSpaces && hasSpacedDelimiters(f.header) {
 		spaced := *c
 		spaced.dialect.trimLeft, spaced.findsSpaces = true, false
-		return spaced.survey(text)
+		return v.survey(&spaced, text)
 	}
 	return f, nil
 }
@@ -79,9 +88,9 @@ func hasSpacedDelimiters(header record) bool {
 }
 
 // afterLines returns the offset after so many lines.
-func (f *file) afterLines(lines int) (offset int64, err error) {
-	for lines > 0 && offset < f.Len {
-		records, err := f.head(dialect{delimiter: "\n"}, offset)
+func (v *surveyor) afterLines(lines int) (offset int64, err error) {
+	for lines > 0 && offset < v.Len {
+		records, err := v.head(dialect{delimiter: "\n"}, offset)
 		if err != nil {
 			return 0, err
 		}
@@ -92,15 +101,14 @@ func (f *file) afterLines(lines int) (offset int64, err error) {
 }
 
 // head splits the first records from an offset on. It leaves a fault after the first for the load to find.
-func (f *file) head(d dialect, offset int64) (records []record, err error) {
-	var buffer []byte
-	var s splitter
+func (v *surveyor) head(d dialect, offset int64) (records []record, err error) {
+	s := &v.splitter
 	for size := headBytes; ; size *= 4 {
-		data, err := f.read(&buffer, offset, size)
+		data, err := v.read(&v.buffer, offset, size)
 		if err != nil {
 			return nil, err
 		}
-		s.reset(d, data, offset+int64(len(data)) == f.Len)
+		s.reset(d, data, offset+int64(len(data)) == v.Len)
 		records = records[:0]
 		for at, next := 0, 0; at < s.size() && len(records) < headRecords; at = next {
 			s.spans = s.spans[:0]
@@ -108,48 +116,56 @@ func (f *file) head(d dialect, offset int64) (records []record, err error) {
 				break
 			}
 			r := record{start: offset + int64(at), end: offset + int64(next), filled: s.filled(s.spans)}
-			s.tidy("")
-			for _, span := range s.spans {
-				r.cells = append(r.cells, strings.Clone(s.text(span)))
-			}
-			if len(r.cells) > 0 {
+			if r.cells = s.copyCells(at, next); len(r.cells) > 0 {
 				records = append(records, r)
 			}
 		}
 		if cutOff := errors.Is(err, errCutOff) || err == nil && !s.isLast; cutOff && len(records) <= titleRows {
 			continue
 		} else if err != nil && len(records) == 0 {
-			return nil, f.Malformed(offset, "%v", err)
+			return nil, v.Malformed(offset, "%v", err)
 		}
 		return records, nil
 	}
 }
 
+// copyCells returns those of the one record that has been split, which lies between two positions.
+func (s *splitter) copyCells(start, end int) []string {
+	s.tidy("")
+	line, texts := string(s.data[start:end]), make([]string, len(s.spans))
+	for i, span := range s.spans {
+		texts[i] = line[int(span.Start)-start : int(span.End)-start]
+	}
+	return texts
+}
+
 // findDelimiter prefers the delimiter that gives the most records one number of cells, then the one that gives more cells.
-func (f *file) findDelimiter(offset int64) (best []record, err error) {
-	d := f.dialect
+func (v *surveyor) findDelimiter(offset int64) (best []record, err error) {
+	d := v.dialect
 	d.delimiter, d.literalStrays = ",", true
-	if best, err = f.head(d, offset); err != nil || len(best) == 0 {
-		f.dialect.delimiter = d.delimiter
+	if best, err = v.head(d, offset); err != nil || len(best) == 0 {
+		v.dialect.delimiter = d.delimiter
 		return nil, err
 	}
 	// Excel is told the delimiter by a first line such as sep=;
 	if named, ok := strings.CutPrefix(strings.Join(best[0].cells, ","), "sep="); ok && len(named) == 1 && named[0] != d.quote {
-		f.dialect.delimiter = named
-		return f.head(f.dialect, best[0].end)
+		v.dialect.delimiter = named
+		return v.head(v.dialect, best[0].end)
 	}
-	f.dialect.delimiter = d.delimiter
+	v.dialect.delimiter = d.delimiter
 	bestWidth, bestShare := commonWidth(best)
 	for _, d.delimiter = range []string{"\t", ";", "|"} {
-		records, err := f.head(d, offset)
-		if err != nil {
-			return nil, err
+		var records []record
+		if bytes.IndexByte(v.splitter.data, d.delimiter[0]) >= 0 {
+			if records, err = v.head(d, offset); err != nil {
+				return nil, err
+			}
 		}
 		if width, share := commonWidth(records); share > bestShare || share == bestShare && width > bestWidth {
-			f.dialect.delimiter, bestWidth, bestShare = d.delimiter, width, share
+			v.dialect.delimiter, bestWidth, bestShare = d.delimiter, width, share
 		}
 	}
-	return f.head(f.dialect, offset)
+	return v.head(v.dialect, offset)
 }
 
 // commonWidth returns the usual number of cells, and the share of the records that have it. One cell counts

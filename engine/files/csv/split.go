@@ -112,6 +112,7 @@ func (s *splitter) record(start int) (next int, err error) {
 		return s.afterLine(start + bytes.IndexAny(s.data[start:], "\r\n"))
 	}
 	for {
+		start = s.usualCells(start)
 		at := int(s.marks[s.mark])
 		s.mark++
 		span := cells.Span{Start: uint32(start), End: uint32(at)}
@@ -129,6 +130,40 @@ func (s *splitter) record(start int) (next int, err error) {
 		start = at + len(s.delimiter)
 		s.skipTo(start)
 	}
+}
+
+// usualCells appends the cells that end in a one-byte delimiter, and have no quotes or only a pair around them.
+// It returns where the next cell starts.
+func (s *splitter) usualCells(start int) int {
+	if len(s.delimiter) > 1 || s.delimiter == "\n" {
+		return start
+	}
+	data, marks, mark, spans := s.data, s.marks, s.mark, s.spans
+	delimiter, quote, escape := s.delimiter[0], s.quote, byte(0)
+	if quote != 0 {
+		escape = s.escapes[0]
+	}
+	for {
+		at := int(marks[mark])
+		if data[at] == delimiter {
+			spans, start, mark = append(spans, cells.Span{Start: uint32(start), End: uint32(at)}), at+1, mark+1
+			continue
+		}
+		if data[at] != quote || at != start {
+			break
+		}
+		next := mark + 1
+		for data[marks[next]] == delimiter {
+			next++
+		}
+		end := int(marks[next])
+		if data[end] != quote || data[end+1] != delimiter || escape != quote && bytes.IndexByte(data[start:end], escape) >= 0 {
+			break
+		}
+		spans, start, mark = append(spans, cells.Span{Start: uint32(start + 1), End: uint32(end)}), end+2, next+2
+	}
+	s.mark, s.spans = mark, spans
+	return start
 }
 
 func isLineEnd(b byte) bool { return b == '\n' || b == '\r' }
@@ -192,7 +227,16 @@ func (s *splitter) quoted(open int) (span cells.Span, end int, err error) {
 
 // closing finds the quote that closes a cell, and what follows it after any spaces.
 func (s *splitter) closing(open int, escape byte) (closing, end int, err error) {
-	for at := open + 1; ; at++ {
+	for at, mark := open+1, s.mark; ; at++ {
+		for int(s.marks[mark]) < at {
+			mark++
+		}
+		from := at
+		if at = int(s.marks[mark]); escape != s.quote {
+			if i := bytes.IndexByte(s.data[from:at], escape); i >= 0 {
+				at = from + i
+			}
+		}
 		switch b := s.data[at]; {
 		case at == s.size() && !s.isLast:
 			return 0, 0, errCutOff
@@ -213,8 +257,16 @@ func (s *splitter) closing(open int, escape byte) (closing, end int, err error) 
 
 // unescape also turns CR LF into a line feed.
 func (s *splitter) unescape(start, end int, escape byte) cells.Span {
-	to := start
+	to, hasReturn := start, bytes.IndexByte(s.data[start:end], '\r') >= 0
 	for at := start; at < end; at, to = at+1, to+1 {
+		if !hasReturn {
+			plain := bytes.IndexByte(s.data[at:end], escape)
+			if plain < 0 {
+				to += copy(s.data[to:], s.data[at:end])
+				break
+			}
+			at, to = at+plain, to+copy(s.data[to:], s.data[at:at+plain])
+		}
 		if b, next := s.data[at], s.data[at+1]; b == escape && (next == s.quote || next == escape) || b == '\r' && next == '\n' && !s.oneRecord {
 			at++
 		}

@@ -56,6 +56,9 @@ type Request struct {
 	Hints   []types.Field // the types of some columns
 	// Inferring chooses the defaults of read_files, which finds headers and types, over those of Spark.
 	Inferring bool
+	Use       Use
+	// Start, unless it is 0, says that only the records in so many bytes at the start of each text are wanted.
+	Start int64
 }
 
 // Hint returns the type that was asked for a column, if any.

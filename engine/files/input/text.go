@@ -2,9 +2,11 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +20,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
@@ -26,6 +29,9 @@ import (
 
 const bufferSize = 1 << 20
 
+// PieceBytes is how much text to read at a time, so that it is scanned from the cache.
+const PieceBytes = 256 << 10
+
 var decompressors = map[string]func(io.Reader) (io.ReadCloser, error){
 	".gz": openGzip, ".gzip": openGzip, ".zst": openZstd, ".zstd": openZstd,
 }
@@ -33,7 +39,7 @@ var decompressors = map[string]func(io.Reader) (io.ReadCloser, error){
 func openGzip(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
 
 func openZstd(r io.Reader) (io.ReadCloser, error) {
-	decoder, err := zstd.NewReader(r)
+	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(parallel.Workers()))
 	if err != nil {
 		return nil, err
 	}
@@ -65,25 +71,34 @@ func (o *Options) Encoding() encoding.Encoding {
 // Text is the contents of a file in UTF-8, which goroutines may read side by side. It holds no file open.
 type Text struct {
 	File
-	Len     int64
-	decoded []byte    // nil if the file is read as it is
-	meter   *fn.Meter // set if it is
+	Len    int64
+	Wanted int64     // the records that start from here on need not be read
+	pieces [][]byte  // the decoded text, bufferSize bytes in each
+	meter  *fn.Meter // set instead if the file is read as it is
 }
 
 // TextOf returns text that stands for a file.
 func TextOf(file File, contents []byte) *Text {
-	if contents == nil {
-		contents = []byte{}
-	}
-	return &Text{File: file, Len: int64(len(contents)), decoded: contents}
+	size := int64(len(contents))
+	return &Text{File: file, Len: size, Wanted: size, pieces: slices.Collect(slices.Chunk(contents, bufferSize))}
 }
 
 // OpenText prepares a file for reading. One that is compressed, has a byte-order mark or is in
 // another character set than UTF-8, for which charset is nil, is decoded into memory.
-func OpenText(env *fn.Env, file File, charset encoding.Encoding) (*Text, error) {
-	handle, err := os.Open(file.Path)
+func (r Request) OpenText(file File, charset encoding.Encoding) (*Text, error) {
+	wanted := cmp.Or(r.Start, math.MaxInt64/2)
+	text, err := openText(r.Env, file, charset, 2*wanted) // which leaves room for the last record to end
 	if err != nil {
 		return nil, file.Failed(err)
+	}
+	text.Wanted = min(text.Len, wanted)
+	return text, nil
+}
+
+func openText(env *fn.Env, file File, charset encoding.Encoding, most int64) (*Text, error) {
+	handle, err := os.Open(file.Path)
+	if err != nil {
+		return nil, err
 	}
 	defer func() { _ = handle.Close() }()
 	var stream io.Reader = handle
@@ -91,34 +106,30 @@ func OpenText(env *fn.Env, file File, charset encoding.Encoding) (*Text, error) 
 	if decompress := decompressors[lastExtension(file.Path)]; decompress != nil {
 		plain, err := decompress(handle)
 		if err != nil {
-			return nil, file.Failed(err)
+			return nil, err
 		}
 		defer func() { _ = plain.Close() }()
 		stream = plain
 	} else if _, err := handle.ReadAt(first[:], 0); err == nil && first[0] < utf8.RuneSelf && charset == nil {
-		return &Text{File: file, Len: file.Size, meter: &env.Read}, nil
+		return &Text{File: file, Len: min(file.Size, most), meter: &env.Read}, nil
 	}
 	if charset == nil {
 		charset = encoding.Nop // so that a bad byte is reported later, not replaced
 	}
-	contents, err := readAll(env, transform.NewReader(stream, unicode.BOMOverride(charset.NewDecoder())), file.Size)
-	return TextOf(file, contents), file.Failed(err)
+	text := &Text{File: file}
+	return text, text.fill(env, io.LimitReader(transform.NewReader(stream, unicode.BOMOverride(charset.NewDecoder())), most))
 }
 
-// readAll is io.ReadAll within the memory limit, and can be interrupted.
-func readAll(env *fn.Env, r io.Reader, expected int64) ([]byte, error) {
-	contents := vector.Alloc[byte](int(expected) + 1)[:0]
-	for {
-		if len(contents) == cap(contents) {
-			contents = vector.Grown(contents, len(contents)+1)[:len(contents)]
-		}
-		n, err := r.Read(contents[len(contents):cap(contents)])
-		env.Read.Bytes.Add(int64(n))
-		if contents = contents[:len(contents)+n]; errors.Is(err, io.EOF) {
-			return contents, nil
-		}
-		if err = errors.Join(err, env.Check()); err != nil {
-			return nil, err
+// fill is io.ReadAll within the memory limit, and can be interrupted.
+func (t *Text) fill(env *fn.Env, r io.Reader) error {
+	for size := int(min(t.Size+1, bufferSize)); ; size = bufferSize {
+		piece := bytes.NewBuffer(vector.Alloc[byte](size + bytes.MinRead)[:0])
+		n, err := piece.ReadFrom(io.LimitReader(r, bufferSize))
+		vector.Charge(max(int(n)-size, 0))
+		env.Read.Bytes.Add(n)
+		t.pieces, t.Len = append(t.pieces, piece.Bytes()), t.Len+n
+		if err = errors.Join(err, env.Check()); err != nil || n < bufferSize {
+			return err
 		}
 	}
 }
@@ -133,32 +144,36 @@ func (t *Text) Read(buffer *[]byte, offset int64, n int) ([]byte, error) {
 		*buffer = vector.Alloc[byte](n + n/8 + Slack)
 	}
 	data := (*buffer)[:n]
-	if t.decoded != nil {
-		copy(data, t.decoded[offset:])
+	if t.meter == nil {
+		for done := 0; done < n; {
+			at := offset + int64(done)
+			done += copy(data[done:], t.pieces[at/bufferSize][at%bufferSize:])
+		}
 		return data, nil
 	}
 	handle, err := os.Open(t.Path)
 	if err != nil {
 		return nil, t.Failed(err)
 	}
-	_, err = handle.ReadAt(data, offset)
+	if _, err = handle.ReadAt(data, offset); errors.Is(err, io.EOF) {
+		err = errors.New("it got shorter while it was being read")
+	}
 	t.meter.Bytes.Add(int64(n))
 	return data, t.Failed(errors.Join(err, handle.Close()))
 }
 
-// ReadText returns all of a file, as [OpenText] decodes it.
-func ReadText(env *fn.Env, file File, charset encoding.Encoding) (*Text, []byte, error) {
-	text, err := OpenText(env, file, charset)
-	if err != nil {
-		return nil, nil, err
-	}
-	data := text.decoded
-	if data == nil {
-		if data, err = text.Read(new([]byte), 0, int(text.Len)); err != nil {
-			return nil, nil, err
+// Lines returns one or more whole lines from an offset on, as [Text.Read] does.
+func (t *Text) Lines(buffer *[]byte, offset int64) ([]byte, error) {
+	for size := PieceBytes; size <= vector.MaxLen; size *= 2 {
+		data, err := t.Read(buffer, offset, size)
+		if err != nil || offset+int64(len(data)) == t.Len {
+			return data, err
+		}
+		if end := bytes.LastIndexByte(data, '\n'); end >= 0 {
+			return data[:end+1], nil
 		}
 	}
-	return text, data, text.CheckUTF8(data, 0)
+	return nil, t.Malformed(offset, "the line is longer than a gigabyte")
 }
 
 // Fault is something wrong at a place in a text. Its line is counted only by [Explain], since many

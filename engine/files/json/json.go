@@ -4,6 +4,8 @@
 package json
 
 import (
+	"cmp"
+	"errors"
 	"strings"
 
 	"lakescript/arrowtable"
@@ -23,16 +25,43 @@ const (
 // config is the options of a read.
 type config struct {
 	input.Request
-	values *semi.Options
-	mode   input.Mode
+	values     *semi.Options
+	mode       input.Mode
+	multiLine  bool
+	detects    bool // whether each file is lines or a document
+	blockBytes int64
 }
 
 // Load reads JSON files.
 func Load(request input.Request) (input.Loaded, error) { return load(request, largestBlock) }
 
 func load(request input.Request, blockBytes int64) (loaded input.Loaded, err error) {
-	c := &config{Request: request, values: semi.JSONFileOptions(request.Options), mode: request.Mode()}
-	blocks, err := c.blocks(blockBytes)
+	o := request.Options
+	c := &config{
+		Request: request, values: semi.JSONFileOptions(o), mode: request.Mode(), blockBytes: blockBytes,
+		multiLine: o.Bool(false, "multiLine"), detects: request.Inferring && !o.Has("multiLine"),
+	}
+	charset := o.Encoding()
+	o.Has("samplingRatio") // every row counts
+	if err := o.Done("JSON"); err != nil {
+		return loaded, err
+	}
+	texts := make([]*input.Text, len(c.Files))
+	err = parallel.For(len(texts), func(i int) (err error) {
+		texts[i], err = c.OpenText(c.Files[i], charset)
+		return cmp.Or(err, c.Env.Check())
+	})
+	if err != nil {
+		return loaded, err
+	}
+	if loaded, err = c.loadTexts(texts, true); errors.Is(err, errUnusual) {
+		return c.loadTexts(texts, false)
+	}
+	return loaded, err
+}
+
+func (c *config) loadTexts(texts []*input.Text, expectsPlain bool) (loaded input.Loaded, err error) {
+	blocks, err := c.blocks(texts, expectsPlain)
 	if err != nil {
 		return loaded, err
 	}
@@ -50,7 +79,7 @@ func load(request input.Request, blockBytes int64) (loaded input.Loaded, err err
 
 // loadByGuess reports whether the types of the first lines are those of all. It leaves errors to the careful way.
 func (c *config) loadByGuess(blocks []block) (_ input.Loaded, ok bool) {
-	if len(blocks) == 0 || blocks[0].isDocument || blocks[0].limit <= sampleBytes {
+	if len(blocks) == 0 || blocks[0].form == anyDocument || blocks[0].limit <= sampleBytes {
 		return input.Loaded{}, false
 	}
 	sample := blocks[0]
@@ -82,17 +111,12 @@ func (c *config) convertAll(blocks []block, fields []types.Field, shapes []*semi
 		return input.Loaded{}, err
 	}
 	groups := make([][]*arrowtable.RowGroup, len(blocks))
-	idle := make(chan *converter, len(blocks))
-	err := parallel.For(len(blocks), func(i int) (err error) {
-		var worker *converter
-		select {
-		case worker = <-idle:
-		default:
-			worker = c.newConverter(fields)
+	err := parallel.Share(parallel.Workers(), len(blocks), func(int) func(int) error {
+		worker := c.newConverter(fields)
+		return func(i int) (err error) {
+			groups[i], err = worker.convert(blocks[i], shapes[i])
+			return err
 		}
-		groups[i], err = worker.convert(blocks[i], shapes[i])
-		idle <- worker
-		return err
 	})
 	loaded := input.Loaded{Fields: fields, Groups: make([][]*arrowtable.RowGroup, len(c.Files))}
 	for i, b := range blocks {
@@ -101,39 +125,33 @@ func (c *config) convertAll(blocks []block, fields []types.Field, shapes []*semi
 	return loaded, err
 }
 
-func (c *config) blocks(blockBytes int64) (blocks []block, err error) {
-	o := c.Options
-	charset, multiLine, detects := o.Encoding(), o.Bool(false, "multiLine"), c.Inferring && !o.Has("multiLine")
-	o.Has("samplingRatio") // every row counts
-	if err := o.Done("JSON"); err != nil {
-		return nil, err
-	}
-	for i, file := range c.Files {
-		text, err := input.OpenText(c.Env, file, charset)
-		isDocument, size := multiLine, blockBytes
-		if err == nil && detects {
-			isDocument, err = c.isDocument(text)
-		}
+func (c *config) blocks(texts []*input.Text, expectsPlain bool) (blocks []block, err error) {
+	var buffer []byte
+	for i, text := range texts {
+		form, err := c.formOf(text, &buffer, expectsPlain)
 		if err != nil {
 			return nil, err
 		}
-		if isDocument {
-			size = text.Len
+		size := c.blockBytes
+		if form != inLines {
+			size = text.Wanted
 		}
-		for from := int64(0); from < text.Len; from += size {
-			blocks = append(blocks, block{text, i, from, min(from+size, text.Len), isDocument})
+		for from := int64(0); from < text.Wanted; from += size {
+			blocks = append(blocks, block{text, i, from, min(from+size, text.Wanted), form})
 		}
 	}
 	return blocks, nil
 }
 
 func (c *config) inferFields(blocks []block, shapes []*semi.Shape) ([]types.Field, error) {
-	err := parallel.For(len(blocks), func(i int) error {
-		d := &jsontext.Document{Dialect: c.values.Dialect}
-		return c.each(blocks[i], d, new([]byte), func(r record) error {
-			r.addTo(shapes[i], d)
-			return nil
-		})
+	err := parallel.Share(parallel.Workers(), len(blocks), func(int) func(int) error {
+		d, buffer := &jsontext.Document{Dialect: c.values.Dialect}, new([]byte)
+		return func(i int) error {
+			return c.each(blocks[i], d, buffer, func(r record) error {
+				r.addTo(shapes[i], d)
+				return nil
+			})
+		}
 	})
 	if err != nil {
 		return nil, err
@@ -147,6 +165,11 @@ func (c *config) fieldsOf(shapes []*semi.Shape) ([]types.Field, error) {
 		all.Merge(shape)
 	}
 	fields := all.Fields()
+	for i, field := range fields {
+		if !c.Use.Reaches(field.Name) && field.Name != c.values.CorruptName {
+			fields[i].Type = types.Null // which the reader passes over
+		}
+	}
 	for _, hint := range c.Hints {
 		if i := types.FieldIndex(fields, hint.Name); i >= 0 {
 			fields[i].Type = hint.Type

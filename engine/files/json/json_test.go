@@ -19,7 +19,7 @@ func TestBlocks(t *testing.T) {
 	for i := range rows - 1 {
 		length := i % 40
 		if i == 100 {
-			length = pieceBytes
+			length = input.PieceBytes
 		}
 		fmt.Fprintf(&text, "{\"id\": %d, \"note\": \"%s\"}%s", i, strings.Repeat("é", length), []string{"\n", "\r\n", "\n\n"}[i%3])
 	}

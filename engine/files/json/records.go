@@ -2,6 +2,7 @@ package json
 
 import (
 	"bytes"
+	"cmp"
 	stdjson "encoding/json"
 	"errors"
 	"math"
@@ -13,18 +14,23 @@ import (
 	"lakescript/engine/jsontext"
 )
 
-const (
-	pieceBytes  = 256 << 10     // read at a time, so that they are scanned from the cache
-	longestText = math.MaxInt32 // positions in a document have 32 bits
-)
+const longestText = math.MaxInt32 // positions in a document have 32 bits
 
 // block is the lines of a file that start in a range of bytes, or a whole document.
 type block struct {
 	text        *input.Text
 	file        int
 	from, limit int64
-	isDocument  bool
+	form        form
 }
+
+type form uint8
+
+const (
+	inLines    form = iota
+	plainArray      // of objects, with nothing else in the file
+	anyDocument
+)
 
 // record is one row.
 type record struct {
@@ -44,39 +50,44 @@ func (r record) addTo(shape *semi.Shape, d *jsontext.Document) {
 	}
 }
 
-// wholeLines returns one or more lines from an offset on.
-func wholeLines(text *input.Text, buffer *[]byte, offset int64) ([]byte, error) {
-	for size := pieceBytes; size <= longestText; size *= 2 {
-		data, err := text.Read(buffer, offset, size)
-		if err != nil || offset+int64(len(data)) == text.Len {
-			return data, err
-		}
-		if end := bytes.LastIndexByte(data, '\n'); end >= 0 {
-			return data[:end+1], nil
-		}
+// formOf finds a document if the first line is no value of its own, and is not just a bad one among JSON Lines.
+func (c *config) formOf(text *input.Text, buffer *[]byte, expectsPlain bool) (form, error) {
+	if !c.multiLine && !c.detects {
+		return inLines, nil
 	}
-	return nil, text.Malformed(offset, "the line is longer than a gigabyte")
+	start, err := text.Read(buffer, 0, 1)
+	switch {
+	case expectsPlain && string(start) == "[":
+		return plainArray, err
+	case c.multiLine:
+		return anyDocument, err
+	}
+	lines, err := firstLines(text, buffer)
+	d := jsontext.Document{Dialect: c.values.Dialect}
+	if !d.ScanAll(lines[0]) && (strings.HasPrefix(lines[0], "[") || !strings.HasPrefix(lines[1], "{") || !d.ScanAll(lines[1])) {
+		return anyDocument, err
+	}
+	return inLines, cmp.Or(err, c.Env.Check())
 }
 
-// isDocument reports whether the first line is no value of its own, and is not just a bad one among JSON Lines.
-func (c *config) isDocument(text *input.Text) (bool, error) {
-	var buffer []byte
-	var lines []string
-	for offset := int64(0); len(lines) < 2 && offset < text.Len; {
-		data, err := wholeLines(text, &buffer, offset)
+// firstLines passes over those that are blank.
+func firstLines(text *input.Text, buffer *[]byte) (lines [2]string, err error) {
+	for offset, found := int64(0), 0; offset < text.Len; {
+		data, err := text.Lines(buffer, offset)
 		if err != nil {
-			return false, err
+			return lines, err
 		}
 		for line := range bytes.Lines(data) {
-			if line = bytes.TrimSpace(line); len(line) > 0 && len(lines) < 2 {
-				lines = append(lines, string(line))
+			if lines[found] = string(bytes.TrimSpace(line)); lines[found] != "" {
+				found++
+			}
+			if found == len(lines) {
+				return lines, nil
 			}
 		}
 		offset += int64(len(data))
 	}
-	lines = append(lines, "", "")
-	d := jsontext.Document{Dialect: c.values.Dialect}
-	return !d.ScanAll(lines[0]) && (strings.HasPrefix(lines[0], "[") || !strings.HasPrefix(lines[1], "{") || !d.ScanAll(lines[1])), nil
+	return lines, nil
 }
 
 // walk visits the records of a block. A malformed one is an error or left out, if the mode says so.
@@ -84,16 +95,20 @@ type walk struct {
 	*config
 	block
 	document *jsontext.Document
+	buffer   *[]byte
 	visit    func(record) error
 }
 
 func (c *config) each(b block, d *jsontext.Document, buffer *[]byte, visit func(record) error) error {
-	w := walk{c, b, d, visit}
-	if b.isDocument {
+	w := walk{c, b, d, buffer, visit}
+	switch b.form {
+	case plainArray:
+		return w.array()
+	case anyDocument:
 		return w.wholeDocument()
 	}
 	for offset, skips := max(b.from-1, 0), b.from > 0; offset < b.limit; skips = false {
-		data, err := wholeLines(b.text, buffer, offset)
+		data, err := b.text.Lines(buffer, offset)
 		if err != nil {
 			return err
 		}
@@ -136,16 +151,18 @@ func (w *walk) lines(data []byte, offset int64) error {
 
 // wholeDocument reads the values that follow each other in a document.
 func (w *walk) wholeDocument() error {
-	if w.text.Len > longestText {
+	if w.text.Wanted < w.text.Len {
+		return errUnusual
+	} else if w.text.Len > longestText {
 		return w.text.Malformed(0, "the document is larger than two gigabytes; write it as JSON Lines")
 	}
 	data, err := w.text.Read(new([]byte), 0, int(w.text.Len))
 	if err == nil {
 		err = w.text.CheckUTF8(data, 0)
 	}
-	all := strings.TrimRight(vector.AsText(data), " \t\r\n")
+	all := strings.TrimRight(vector.AsText(data), blanks)
 	for rest := all; err == nil && rest != ""; {
-		rest = strings.TrimLeft(rest, " \t\r\n")
+		rest = strings.TrimLeft(rest, blanks)
 		offset := int64(len(all) - len(rest))
 		if !w.document.Scan(rest) {
 			if fault, ok := errors.AsType[*stdjson.SyntaxError](standardError(rest)); ok {

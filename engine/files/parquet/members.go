@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"lakescript/arrowtable/types"
+	"lakescript/engine/files/input"
 )
 
 // NamesByID returns the names of the fields, at any depth, to which the file's schema gives a number.
@@ -27,4 +28,32 @@ func (f *File) Omit(column, member string) {
 	n.children = slices.DeleteFunc(n.children, func(child *node) bool { return child.name == member })
 	n.typ = types.Struct(fieldsOf(n.children)...)
 	f.Fields[at].Type = n.typ
+}
+
+// Narrow leaves out of structs the members that have no use.
+func (f *File) Narrow(use input.Use) {
+	for i, column := range f.columns {
+		members, _ := use.Of(column.name)
+		column.narrow(members)
+		f.Fields[i].Type = column.typ
+	}
+}
+
+func (n *node) narrow(use input.Use) {
+	switch {
+	case use == nil:
+	case n.typ.Kind == types.KindArray:
+		n.children[0].narrow(use)
+		n.typ = types.Array(n.children[0].typ)
+	case n.typ.Kind == types.KindStruct:
+		used := slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool { return !use.Reaches(child.name) })
+		if len(used) < len(use) { // the error for the missing one lists the others
+			return
+		}
+		for _, child := range used {
+			members, _ := use.Of(child.name)
+			child.narrow(members)
+		}
+		n.children, n.typ = used, types.Struct(fieldsOf(used)...)
+	}
 }

@@ -1,0 +1,47 @@
+package files
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"lakescript/engine/fn"
+)
+
+func TestFirstRowsOfMuchText(t *testing.T) {
+	padding := strings.Repeat("é", 200)
+	for name, parts := range map[string][3]string{
+		"t.csv":   {"n,s\n", "1,\"" + padding + "\n\"\n", "0.5,x\n"},
+		"t.jsonl": {"", `{"n": 1, "s": "` + padding + "\"}\n", `{"n": 0.5}`},
+		"t.json":  {"[", `{"n": 1, "s": "` + padding + `"},`, `{"n": 0.5}]`},
+	} {
+		rows := muchText/len(parts[1]) + 1
+		path := write(t, name, []byte(parts[0]+strings.Repeat(parts[1], rows)+parts[2]))
+		for first, wantsAll := range map[int64]bool{10: false, 20_000: true} {
+			dataset := must(Open(fn.NewEnv(), Request{Path: path, Inferring: true, FirstRows: first}))
+			got, isWide := dataset.Table.RowCount(), dataset.Fields[0].Type.IsFloating()
+			if got < first || got == int64(rows+1) != wantsAll || isWide != wantsAll {
+				t.Errorf("%s: for the first %d rows, %d were read as %v", name, first, got, dataset.Fields[0].Type)
+			}
+		}
+	}
+}
+
+func TestArraysInPieces(t *testing.T) {
+	var objects []string
+	var want strings.Builder
+	for i := range 3000 {
+		note := strings.Repeat("],", i%300+i/2999*200_000)
+		objects = append(objects, fmt.Sprintf(`{"n": %d, "s": "%s"}`, i, note))
+		fmt.Fprintf(&want, "%d|%s;", i, note)
+	}
+	for _, comma := range []string{",", " ,\r\n  "} {
+		array := "[" + strings.Join(objects, comma)
+		for ending, want := range map[string]string{
+			"]": want.String(), "\n]\n\n": want.String(), "]\n[{\"n\": -1}]": want.String() + "-1|NULL;",
+			"": "is not JSON", ",]": "is not JSON", ", 7]": "neither an object nor an array of objects",
+		} {
+			expect(t, write(t, "t.json", []byte(array+ending)), want)
+		}
+	}
+}
