@@ -102,8 +102,9 @@ func (f *changeFeed) undo(start, end int) {
 	}
 	slices.Sort(w.updated)
 	updated := slices.DeleteFunc(slices.Compact(w.updated), func(id RowID) bool { return id >= w.appended || !f.state.isLive(id) })
-	f.collect("insert", f.state.liveFrom(w.appended))
-	f.collect("update_postimage", updated)
+	inserted, movedFrom, movedTo := w.traceMoves(f.state)
+	f.collect("insert", inserted)
+	f.collect("update_postimage", slices.Concat(updated, movedTo))
 	var after []*RowGroup
 	if w.deletedMany {
 		after = f.state.Snapshot().groups
@@ -116,14 +117,19 @@ func (f *changeFeed) undo(start, end int) {
 			return !after[g].isDeleted(place)
 		})
 	}
-	f.collect("update_preimage", updated)
-	f.collect("delete", deleted)
+	f.collect("update_preimage", slices.Concat(updated, movedFrom))
+	slices.Sort(movedFrom)
+	f.collect("delete", slices.DeleteFunc(deleted, func(id RowID) bool {
+		_, moved := slices.BinarySearch(movedFrom, id)
+		return moved
+	}))
 }
 
-// writeSummary is what some records did, while rows kept their ids.
+// writeSummary is what some records did, between two compactions.
 type writeSummary struct {
 	updated, deleted      []RowID
 	appended              RowID // the first such row; all after it are new too
+	moves                 []move
 	deletedMany, replaced bool
 }
 
@@ -137,6 +143,8 @@ func (l *undoLog) summarize(start, end int) writeSummary {
 			w.deleted = append(w.deleted, r.row)
 		case appendedRows:
 			w.appended = min(w.appended, r.row)
+		case movedRows:
+			w.moves = append(w.moves, move{r.row, l.box(r).sources})
 		case updatedMany:
 			for g, bitmap := range l.box(r).saved.updated {
 				w.updated = appendSetBits(w.updated, g, bitmap)

@@ -27,11 +27,11 @@ func (t *Table) Compact() {
 }
 
 // mostlyDeleted reports whether a table that is growing should be compacted unasked. The rows that this
-// copies are a fraction of those that were deleted.
+// copies are fewer than those that were deleted.
 func (t *Table) mostlyDeleted() bool {
 	const slack = 1024
 	// The bound spares most commits the count.
-	return t.written > 3*t.rows+slack && t.storedRows() > 4*t.rows+slack
+	return t.written > t.rows+slack && t.storedRows() > 2*t.rows+slack
 }
 
 // groupPlan lists the rows of one group of a compacted table.

@@ -91,6 +91,13 @@ func (g *RowGroup) chunk() vector.Chunk {
 	return vector.Chunk{Columns: columns, Rows: g.Rows}
 }
 
+func (g *RowGroup) memorySize() (bytes int) {
+	for _, page := range g.Pages {
+		bytes += page.Values.MemorySize()
+	}
+	return bytes
+}
+
 func setBit(bitmap []uint64, i int) { bitmap[i>>6] |= 1 << (i & 63) }
 
 func countBits(bitmap []uint64) int {

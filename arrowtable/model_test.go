@@ -47,6 +47,26 @@ func TestModel(t *testing.T) {
 	}
 }
 
+// TestScatteredUpdates moves rows several times in a transaction, between other writes.
+func TestScatteredUpdates(t *testing.T) {
+	m := newModel(t, 1, GroupRows, allColumns()[:3])
+	for round, rows := range []int{40, 9000, 300, 20_000} {
+		m.insert(5000, true)
+		m.update(rows)
+		m.update(5)
+		m.delete(rows)
+		m.table.freeze()
+		if m.update(3000); !m.table.pending.moved {
+			t.Fatalf("no row moved in round %d", round)
+		}
+		if m.checkLookups(); round == 2 {
+			m.rollback()
+		}
+		m.commit()
+	}
+	m.run(0)
+}
+
 func newModel(t *testing.T, seed, size int, columns []testColumn) *model {
 	m := &model{
 		T: t, random: rand.New(rand.NewPCG(uint64(seed), 0)), size: size, table: New(schemaOf(columns)), columns: columns,

@@ -2,9 +2,9 @@
 //
 // A [Table] is a list of row groups, each with one encoded page for each column. All writes go through a
 // [Txn], and each leaves a record in the table's undo log. A small write changes pages in place and logs
-// the old values; a large one builds new pages and logs the old list of groups. Rolling back replays the
-// log backwards on the table, and reading an old version replays it on a snapshot, so the log is also
-// the history.
+// the old values; a large one builds new pages and logs the old list of groups; a scattered update deletes
+// its rows and appends them anew. Rolling back replays the log backwards on the table, and reading an old
+// version replays it on a snapshot, so the log is also the history.
 //
 // A page or group may be written in place only if it bears its table's current epoch. Whatever lets pages
 // out (a snapshot, sharing, a logged list of groups) gives the table a new epoch, which freezes them all.
@@ -25,7 +25,7 @@ const groupBits = 16
 const GroupRows = 1 << groupBits
 
 // RowID locates a row: its group's index times GroupRows, plus its place in the group. It is good
-// until the table is truncated, replaced or compacted, or the transaction ends.
+// until the row is updated, the table is truncated, replaced or compacted, or the transaction ends.
 type RowID = int64
 
 func rowID(group, place int) RowID { return RowID(group)<<groupBits | RowID(place) }
@@ -38,6 +38,14 @@ type Schema struct {
 	// FieldMetadata has an entry, perhaps nil, for each field. Like Metadata, it is opaque to this package.
 	FieldMetadata []map[string]string
 	Metadata      map[string]string
+}
+
+func (s *Schema) ordinals() []int {
+	ordinals := make([]int, len(s.Fields))
+	for i := range ordinals {
+		ordinals[i] = i
+	}
+	return ordinals
 }
 
 // root is the contents of a table at one moment.
@@ -167,9 +175,7 @@ func (t *Table) ownPage(group *RowGroup, ordinal int, page *Page) *Page {
 // MemorySize returns the bytes of the present rows.
 func (t *Table) MemorySize() (bytes int64) {
 	for _, group := range t.Groups() {
-		for _, page := range group.Pages {
-			bytes += int64(page.Values.MemorySize())
-		}
+		bytes += int64(group.memorySize())
 	}
 	return bytes
 }

@@ -22,6 +22,7 @@ type pendingVersion struct {
 	txn       *Txn
 	operation string
 	metrics   Metrics
+	moved     bool // an update left deleted rows behind
 }
 
 // Written returns the tables written so far, in the order of their first writes. The caller must not change the slice.
@@ -63,7 +64,7 @@ func (x *Txn) Commit(clock func() int64) {
 	for _, t := range x.tables {
 		t.addVersion(now, x.Budget)
 		t.pending.txn = nil
-		if t.pending.metrics.Inserted > 0 && t.mostlyDeleted() {
+		if (t.pending.metrics.Inserted > 0 || t.pending.moved) && t.mostlyDeleted() {
 			vector.Exempt(t.Compact)
 		}
 	}
@@ -146,5 +147,10 @@ func (t *Table) replaceRoot(kind recordKind, next root) {
 	t.setRoot(next)
 }
 
+// pointRows are written one by one in any table.
+const pointRows = 32
+
 // isSmallWrite reports whether writing that many rows one by one is cheaper than copying their pages.
-func (t *Table) isSmallWrite(rows int) bool { return int64(rows) <= 32+min(t.rows/64, smallGroup) }
+func (t *Table) isSmallWrite(rows int) bool {
+	return int64(rows) <= pointRows+min(t.rows/64, smallGroup)
+}

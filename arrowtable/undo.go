@@ -16,6 +16,7 @@ const (
 	deletedRow
 	appendedRows
 	annotated
+	movedRows // only explains the deletes and appends that follow it
 	// The remaining kinds saved the whole root.
 	updatedMany
 	deletedMany
@@ -36,10 +37,11 @@ type record struct {
 
 // box is the part of a record that needs pointers.
 type box struct {
-	text   string
-	nested *vector.Vector
-	saved  *savedRoot
-	schema *Schema
+	text    string
+	nested  *vector.Vector
+	saved   *savedRoot
+	schema  *Schema
+	sources []RowID
 }
 
 // savedRoot is the frozen contents of a table before a large write.
@@ -181,7 +183,7 @@ func (t *Table) rewind(l *undoLog, start, end int) {
 			t.undelete(r.row)
 		case annotated:
 			t.schema = l.box(r).schema
-		default:
+		case appendedRows:
 			t.cutFrom(r.row)
 		}
 	}

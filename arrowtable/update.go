@@ -14,17 +14,28 @@ type UpdateChunk struct {
 }
 
 // Update writes the columns with the given ordinals in distinct live rows, which come in any order.
+// It may give those rows new ids; other rows keep theirs.
 func (x *Txn) Update(t *Table, ordinals []int, chunks []UpdateChunk) {
 	x.enlist(t)
 	rows := 0
 	for i := range chunks {
 		rows += len(chunks[i].Rows)
 	}
-	t.written += int64(rows)
-	if !t.isSmallWrite(rows) {
-		t.updateMany(ordinals, chunks)
-		return
+	var patches [][]patch
+	if rows > pointRows {
+		if patches = patchesByGroup(chunks, len(t.groups)); t.worthMoving(ordinals, patches, rows) {
+			x.move(t, ordinals, patches, rows)
+			return
+		}
 	}
+	if t.written += int64(rows); t.isSmallWrite(rows) {
+		t.updateCells(ordinals, chunks)
+	} else {
+		t.updateMany(ordinals, patches)
+	}
+}
+
+func (t *Table) updateCells(ordinals []int, chunks []UpdateChunk) {
 	for _, chunk := range chunks {
 		for c, ordinal := range ordinals {
 			for i, id := range chunk.Rows {
@@ -70,8 +81,7 @@ type patch struct {
 }
 
 // updateMany builds new pages for the touched columns of the touched groups.
-func (t *Table) updateMany(ordinals []int, chunks []UpdateChunk) {
-	patches := patchesByGroup(chunks, len(t.groups))
+func (t *Table) updateMany(ordinals []int, patches [][]patch) {
 	var touched []int
 	for g := range patches {
 		if patches[g] != nil {
@@ -166,7 +176,9 @@ func (p *patcher) apply(old *RowGroup, patches []patch) (*RowGroup, []uint64) {
 			updated[w] = ^uint64(0) >> max(0, 64*(w+1)-old.Rows)
 		}
 	} else {
-		p.listPlaces(patches, updated)
+		for _, place := range p.listPlaces(patches) {
+			setBit(updated, int(place))
+		}
 	}
 	for c, ordinal := range p.ordinals {
 		if whole {
@@ -195,16 +207,16 @@ func coversInOrder(patches []patch, rows int) bool {
 	return next == rowID(patches[0].group, 0)+RowID(rows)
 }
 
-func (p *patcher) listPlaces(patches []patch, bitmap []uint64) {
+func (p *patcher) listPlaces(patches []patch) []int32 {
 	places := p.places[:0]
 	for _, patch := range patches {
 		for i := range patch.rows.Len {
 			_, place := splitRowID(patch.ids[patch.rows.Row(i)])
 			places = append(places, int32(place))
-			setBit(bitmap, place)
 		}
 	}
 	p.places = places
+	return places
 }
 
 // overlay gives the c-th encoder the old values with the patches written over them.
