@@ -96,6 +96,12 @@ func (e *encoder) abandonDictionary() {
 
 // finish returns the page of the rows added, of which there is at least one, and starts the next.
 func (e *encoder) finish() *Page {
+	page := e.encode()
+	page.Values.Perpetuate()
+	return page
+}
+
+func (e *encoder) encode() *Page {
 	if e.dictionary != nil && len(e.dictionary.codes) > 0 {
 		if page := e.dictionary.page(); page != nil {
 			e.dictionary.reset()

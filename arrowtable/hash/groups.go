@@ -8,7 +8,7 @@ import (
 	"lakescript/arrowtable/vector"
 )
 
-// Groups numbers distinct keys like a [Table] in which NULLs are equal, and keeps them.
+// Groups numbers distinct keys like a [Table], and keeps them.
 //
 // A key of several columns is read as the digits of one integer for as long as that fits: an integer
 // column counts from its least value, and any other is numbered by a table of its own. Such integers are
@@ -41,7 +41,7 @@ const (
 
 // NewGroups returns no groups yet, for keys of the given types.
 func NewGroups(keyTypes []types.Type) *Groups {
-	g := &Groups{plain: NewTable(keyTypes, true)}
+	g := &Groups{plain: NewTable(keyTypes)}
 	for _, t := range keyTypes {
 		g.Keys = append(g.Keys, vector.New(t, 0))
 	}
@@ -64,12 +64,12 @@ func (g *Groups) Reset(rows int) {
 		if len(g.Keys) > 1 && rows >= compactFrom {
 			g.digits = append(g.digits, digit{})
 			if !key.Layout().IsInteger() {
-				g.digits[len(g.digits)-1].names = NewTable([]types.Type{key.Type}, true)
+				g.digits[len(g.digits)-1].names = NewTable([]types.Type{key.Type})
 			}
 		}
 	}
 	if len(g.digits) > 0 {
-		g.compact = NewTable([]types.Type{types.BigInt}, false)
+		g.compact = NewTable([]types.Type{types.BigInt})
 		g.table = g.compact
 	}
 }
@@ -103,7 +103,7 @@ func (g *Groups) ExpectScattered(groups int) { g.table.rehash(2 * groups) }
 func (g *Groups) refill(s *Scratch, low, high int64) {
 	keys := max(g.expected, g.Len())
 	g.table.Reset(max(keys*sparsity, smallSpan) / 4)
-	g.table.Reserve(keys, low, high, 0)
+	g.table.Reserve(keys, low, high)
 	scratch := s.nested()
 	for start := 0; start < g.Len(); start += vector.BatchRows {
 		rows := vector.Span(start, min(vector.BatchRows, g.Len()-start))
@@ -124,7 +124,7 @@ func (g *Groups) Insert(s *Scratch, keys []*vector.Vector, rows int) []int32 {
 		added = vector.First(rows)
 	}
 	for k := 0; k < len(keys) && added.Len > 0; k++ {
-		g.Keys[k].Append(keys[k], added)
+		g.Keys[k].Borrow(keys[k], added)
 	}
 	return ids
 }

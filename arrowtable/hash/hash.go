@@ -1,4 +1,4 @@
-// Package hash hashes SQL values and numbers distinct keys.
+// Package hash hashes SQL values, numbers distinct keys ([Groups]) and finds rows by key ([Index]).
 //
 // Values that [vector.Compare] calls equal hash alike: NULL and NULL, any two NaNs, the two zeros, and
 // strings that their collation does not tell apart.
@@ -26,6 +26,12 @@ func Mix(hash, word uint64) uint64 {
 	return (hi ^ lo) * multiplier
 }
 
+// fold makes one word of two, which is yet to be mixed.
+func fold(first, second uint64) uint64 {
+	hi, lo := bits.Mul64(first^seed, multiplier)
+	return hi ^ lo ^ second*seed
+}
+
 // View hashes one of the views of v, a vector of strings that compare byte by byte.
 func View(v *vector.Vector, view *vector.View) uint64 {
 	if view.IsInline() {
@@ -42,7 +48,7 @@ func Value(v *vector.Vector, row int) uint64 {
 		return seed
 	case v.Layout().IsInteger():
 		return Mix(0, uint64(v.Int(row)))
-	case v.Layout() == types.LayoutView && v.Type.Collation == types.UTF8Binary:
+	case isPlainText(v):
 		return View(v, &vector.Values[vector.View](v)[row])
 	}
 	var buffer [64]byte

@@ -16,15 +16,14 @@ const isNull = -2
 // keyLayout packs a key into words that are equal exactly if the keys are. Narrow columns share a word.
 // A short string is its view; a long one, or a nested value, is replaced by a number.
 type keyLayout struct {
-	fields     []keyField
-	width      int
-	integer    bool // one column with an integer layout
-	nullsEqual bool
-	long       interner
+	fields  []keyField
+	width   int
+	integer bool // one column with an integer layout
+	long    interner
 }
 
 type keyField struct {
-	value, null bitRange // null is unused unless NULLs are equal and there are several columns
+	value, null bitRange // null is unused unless there are several columns
 }
 
 type bitRange struct {
@@ -32,8 +31,8 @@ type bitRange struct {
 	shift, bits uint
 }
 
-func newKeyLayout(keyTypes []types.Type, nullsEqual bool) keyLayout {
-	l := keyLayout{fields: make([]keyField, len(keyTypes)), nullsEqual: nullsEqual}
+func newKeyLayout(keyTypes []types.Type) keyLayout {
+	l := keyLayout{fields: make([]keyField, len(keyTypes))}
 	l.integer = len(keyTypes) == 1 && keyTypes[0].Layout().IsInteger()
 	var used []uint
 	reserve := func(size uint) bitRange {
@@ -57,7 +56,7 @@ func newKeyLayout(keyTypes []types.Type, nullsEqual bool) keyLayout {
 		}
 		l.fields[i].value = reserve(size)
 	}
-	if nullsEqual && len(keyTypes) > 1 {
+	if len(keyTypes) > 1 {
 		for i := range l.fields {
 			l.fields[i].null = reserve(1)
 		}

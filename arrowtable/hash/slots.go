@@ -127,7 +127,7 @@ func (t *Table) insertHashed(s *Scratch, ids []int32) {
 func (t *Table) findHashed(s *Scratch, ids []int32) {
 	slots, shift, mask := t.slots, t.shift&63, uint64(len(t.slots)-1)
 	candidates, n := vector.Sized(&s.Added, len(ids)+1), 0
-	open, hashes := t.screen(s, ids), s.hashes
+	open, hashes := t.settleNulls(s, ids), s.hashes
 	// Each round looks at one slot for every unsettled row, with no branch on what it holds.
 	for step := uint64(0); len(open) > 0; step++ {
 		found, unsettled := vector.Sized(&s.first, len(open)), 0
@@ -155,36 +155,12 @@ func (t *Table) findHashed(s *Scratch, ids []int32) {
 	s.Added = s.Added[:0]
 }
 
-// screenBits is how many more bits of a hash the screen looks at than the slots do.
-const screenBits = 3
-
-// Seal speeds up the lookups that miss in a table too large for the cache. Nothing may be inserted until it is reset.
-func (t *Table) Seal() {
-	if len(t.slots) < cachedEntries || t.shift < 32+screenBits {
-		return
-	}
-	t.present = vector.Grown(t.present[:0], len(t.slots)<<screenBits/64)
-	for _, slot := range t.slots {
-		at := slot >> ((t.shift - screenBits) & 63)
-		t.present[at/64] |= 1 << (at & 63)
-	}
-}
-
-// screen settles the rows that have a NULL or that a sealed table cannot have, and returns the rest.
-func (t *Table) screen(s *Scratch, ids []int32) []int32 {
+// settleNulls numbers the rows that have no words, and lists the rest.
+func (t *Table) settleNulls(s *Scratch, ids []int32) []int32 {
 	open, n := vector.Sized(&s.probing, len(ids)), 0
-	present, shift := t.present, (t.shift-screenBits)&63
-	for i, hash := range s.hashes[:len(ids)] {
-		if ids[i] != pending {
-			ids[i] = t.nullEntry - 1
-			continue
-		}
-		ids[i], open[n] = absent, int32(i)
-		if at := hash >> shift; len(present) > 0 {
-			n += int(present[at/64] >> (at & 63) & 1)
-		} else {
-			n++
-		}
+	for i, id := range ids {
+		ids[i], open[n] = t.nullEntry-1, int32(i)
+		n += vector.BoolToInt(id == pending)
 	}
 	return open[:n]
 }

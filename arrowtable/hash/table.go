@@ -8,8 +8,8 @@ import (
 	"lakescript/arrowtable/vector"
 )
 
-// Table numbers distinct keys from 0, in the order that they first appear. It serves grouping,
-// joins and IN alike. Any number of goroutines may call [Table.Find] while none inserts.
+// Table numbers distinct keys from 0, in the order that they first appear. NULLs are equal.
+// Any number of goroutines may call [Table.Find] while none inserts.
 //
 // A key is packed into a few words ([keyLayout]). While a key of one integer stays in a range that is
 // dense enough it indexes an array directly; otherwise the words go through open addressing.
@@ -22,9 +22,8 @@ type Table struct {
 
 	// Each slot has the top half of a key's hash above its number plus 1. The hash's top bits are
 	// also the slot's position, so growing needs no key.
-	slots   []uint64
-	shift   uint
-	present []uint64 // of a sealed table, a bit for each value that the top of a key's hash has
+	slots []uint64
+	shift uint
 
 	direct    []int32 // number plus 1, by distance from base; in use while slots is empty
 	base      int64
@@ -47,6 +46,13 @@ type Scratch struct {
 	flat    []*vector.Vector
 	coded   codedKeys
 
+	found       []*vector.Vector
+	rows        []int32
+	flags       []bool
+	otherInts   []int64
+	mostMatched bool
+	warmed      byte // keeps reads that only warm the cache from being optimised away
+
 	gathered []*vector.Vector
 	number   [1]*vector.Vector
 	digits   []digitScratch
@@ -62,10 +68,9 @@ const (
 	sparseSpan = 1 << 16
 )
 
-// NewTable returns an empty table for keys of the given types. Unless nullsEqual, a key with a NULL
-// gets no number and matches nothing.
-func NewTable(keyTypes []types.Type, nullsEqual bool) *Table {
-	t := &Table{layout: newKeyLayout(keyTypes, nullsEqual)}
+// NewTable returns an empty table for keys of the given types.
+func NewTable(keyTypes []types.Type) *Table {
+	t := &Table{layout: newKeyLayout(keyTypes)}
 	t.Reset(0)
 	return t
 }
@@ -74,7 +79,7 @@ func NewTable(keyTypes []types.Type, nullsEqual bool) *Table {
 // of integers is still worth an array.
 func (t *Table) Reset(expectedRows int) {
 	t.count, t.inserted, t.nullEntry, t.words = 0, 0, 0, t.words[:0]
-	t.slots, t.direct, t.present = t.slots[:0], t.direct[:0], t.present[:0]
+	t.slots, t.direct = t.slots[:0], t.direct[:0]
 	t.denseSpan = uint64(min(max(expectedRows*4, leastSpan), 1<<24))
 	t.layout.reset()
 	if !t.layout.integer {
@@ -85,11 +90,10 @@ func (t *Table) Reset(expectedRows int) {
 // Len returns the number of distinct keys.
 func (t *Table) Len() int { return t.count }
 
-// Reserve prepares for that many distinct keys. For a key of one integer, low and high enclose them,
-// and lookups says how many rows will be looked up, which justifies a sparser array.
-func (t *Table) Reserve(keys int, low, high int64, lookups int) {
+// Reserve prepares for that many distinct keys. For a key of one integer, low and high enclose them.
+func (t *Table) Reserve(keys int, low, high int64) {
 	if len(t.slots) == 0 {
-		t.denseSpan = max(t.denseSpan, uint64(min(lookups, keys*256, 1<<24)), uint64(min(keys*64, sparseSpan*4)))
+		t.denseSpan = max(t.denseSpan, uint64(min(keys*64, sparseSpan*4)))
 		if t.denseSpan = max(t.denseSpan, uint64(keys)*8); low <= high && t.cover(low, high, 0) {
 			return
 		}
@@ -103,7 +107,7 @@ func (t *Table) covers(low, high int64) bool {
 	return len(t.direct) > 0 && low >= t.base && high <= t.base+int64(len(t.direct)-2)
 }
 
-// Insert returns the number of each row's key, or -1 for one that cannot match. Keys are in any form but packed.
+// Insert returns the number of each row's key. Keys are in any form but packed.
 func (t *Table) Insert(s *Scratch, keys []*vector.Vector, rows int) []int32 {
 	return t.resolve(s, keys, rows, true)
 }
@@ -112,14 +116,6 @@ func (t *Table) Insert(s *Scratch, keys []*vector.Vector, rows int) []int32 {
 func (t *Table) Find(s *Scratch, keys []*vector.Vector, rows int) []int32 {
 	return t.resolve(s, keys, rows, false)
 }
-
-// InsertRows is [Table.Insert] for some rows of longer keys.
-func (t *Table) InsertRows(s *Scratch, keys []*vector.Vector, rows vector.Selection) []int32 {
-	return t.resolveRows(s, s.flatten(keys, rows), rows.Len, true)
-}
-
-// NullsEqual reports whether a NULL is a value like any other.
-func (t *Table) NullsEqual() bool { return t.layout.nullsEqual }
 
 func (t *Table) resolve(s *Scratch, keys []*vector.Vector, rows int, insert bool) []int32 {
 	if s.coded.combine(keys, rows) {
@@ -220,9 +216,6 @@ func (t *Table) insertDirect(s *Scratch, ids []int32, values []int64, key *vecto
 		entry := &t.nullEntry
 		if !nulls || !key.IsNull(i) {
 			entry = &direct[x-base]
-		} else if !t.layout.nullsEqual {
-			ids[i] = absent
-			continue
 		}
 		number := *entry
 		isNew := int32(vector.BoolToInt(number == 0))
@@ -276,7 +269,7 @@ func (t *Table) cover(low, high int64, margin uint64) bool {
 }
 
 func (t *Table) insertNull(s *Scratch, row int) int32 {
-	if t.nullEntry == 0 && t.layout.nullsEqual {
+	if t.nullEntry == 0 {
 		t.count++
 		t.nullEntry = int32(t.count)
 		s.Added = append(s.Added, int32(row))

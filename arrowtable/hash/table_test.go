@@ -59,8 +59,7 @@ func TestTableNumbersKeysLikeAMap(t *testing.T) {
 		for i := range chosen {
 			chosen[i] = keyTypes[random.IntN(len(keyTypes))]
 		}
-		nullsEqual := random.IntN(2) == 0
-		table, model := NewTable(chosen, nullsEqual), map[string]int32{}
+		table, model := NewTable(chosen), map[string]int32{}
 		var scratch Scratch
 		for round := range 12 {
 			if round == 8 {
@@ -72,7 +71,7 @@ func TestTableNumbersKeysLikeAMap(t *testing.T) {
 			for i, keyType := range chosen {
 				keys[i] = randomKeys(random, keyType, rows, 4<<(round%8), []int64{1, 1, 1, 1 << 55}[random.IntN(4)])
 			}
-			want, added := numberWithMap(model, keys, rows, insert, nullsEqual)
+			want, added := numberWithMap(model, keys, rows, insert)
 			got := table.resolve(&scratch, keys, rows, insert)
 			if !slices.Equal(got, want) || !slices.Equal(scratch.Added, added) || table.Len() != len(model) {
 				t.Fatalf("seed %d, round %d, types %v: got %v adding %v, want %v adding %v", seed, round, chosen, got, scratch.Added, want, added)
@@ -81,18 +80,22 @@ func TestTableNumbersKeysLikeAMap(t *testing.T) {
 	}
 }
 
-func numberWithMap(model map[string]int32, keys []*vector.Vector, rows int, insert, nullsEqual bool) (numbers, added []int32) {
+func keyText(keys []*vector.Vector, row int) string {
+	var key []byte
+	for _, column := range keys {
+		values, at := column.Locate(row)
+		key = AppendKey(key, values, at)
+	}
+	return string(key)
+}
+
+func numberWithMap(model map[string]int32, keys []*vector.Vector, rows int, insert bool) (numbers, added []int32) {
 	for row := range rows {
-		var key []byte
-		usable := true
-		for _, column := range keys {
-			values, at := column.Locate(row)
-			key, usable = AppendKey(key, values, at), usable && (nullsEqual || !values.IsNull(at))
-		}
-		number, known := model[string(key)]
-		if !known && insert && usable {
+		key := keyText(keys, row)
+		number, known := model[key]
+		if !known && insert {
 			number, added = int32(len(model)), append(added, int32(row))
-			model[string(key)] = number
+			model[key] = number
 		} else if !known {
 			number = -1
 		}
@@ -120,7 +123,7 @@ func TestGroupsNumberKeysLikeAMap(t *testing.T) {
 			if round == 6 {
 				groups.Expect(&scratch, 5000, 1, 0)
 			}
-			want, _ := numberWithMap(model, keys, rows, insert, true)
+			want, _ := numberWithMap(model, keys, rows, insert)
 			var got []int32
 			if insert {
 				got = groups.Insert(&scratch, keys, rows)

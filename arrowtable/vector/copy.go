@@ -4,18 +4,11 @@ import "lakescript/arrowtable/types"
 
 // Append adds copies of the selected rows of src, in any form, to a flat vector that uses its own memory.
 func (v *Vector) Append(src *Vector, rows Selection) {
-	at := v.n
 	if v.layout == types.LayoutStruct {
 		v.appendStructs(src, rows)
 		return
 	}
-	v.Reserve(at + rows.Len)
-	v.n += rows.Len
-	if v.valid != nil {
-		v.resizeValidity(at)
-	}
-	v.copyRows(at, src, rows)
-	switch v.layout {
+	switch at := v.appendShallow(src, rows); v.layout {
 	case types.LayoutView:
 		v.adoptLong(Values[View](v)[at:], src.stored(), src.stored().n*2 <= rows.Len)
 	case types.LayoutList:
@@ -25,20 +18,16 @@ func (v *Vector) Append(src *Vector, rows Selection) {
 	}
 }
 
-// Absorb is [Vector.Append] for all rows of a flat vector that will not be used again, whose strings need no copying.
-func (v *Vector) Absorb(src *Vector) {
-	if v.layout != types.LayoutView || len(src.bodies) == 0 {
-		v.Append(src, First(src.n))
-		return
+// appendShallow adds rows whose strings and elements are still those of src, and returns where they start.
+func (v *Vector) appendShallow(src *Vector, rows Selection) (at int) {
+	at = v.n
+	v.Reserve(at + rows.Len)
+	v.n += rows.Len
+	if v.valid != nil {
+		v.resizeValidity(at)
 	}
-	at, firstBody := v.n, uint64(len(v.bodies))
-	v.Resize(at + src.n)
-	v.copyShallow(at, src, First(src.n))
-	v.bodies = append(v.bodies, src.bodies...)
-	views := Values[View](v)[at:]
-	for i := range views {
-		views[i].Tail += firstBody & -uint64(BoolToInt(!views[i].IsInline()))
-	}
+	v.copyRows(at, src, rows)
+	return at
 }
 
 func (v *Vector) appendStructs(src *Vector, rows Selection) {

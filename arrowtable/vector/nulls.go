@@ -120,12 +120,23 @@ func (v *Vector) gatherNulls(at int, src []uint64, rows []int32) {
 	}
 }
 
-// copyNulls is gatherNulls for consecutive rows. It visits only the NULLs.
+// copyNulls is gatherNulls for consecutive rows.
 func (v *Vector) copyNulls(at int, src []uint64, start, n int) {
-	for w := start >> 6; w < Words(start+n); w++ {
-		for nulls := ^src[w]; nulls != 0; nulls &= nulls - 1 {
-			if i := w<<6 + bits.TrailingZeros64(nulls) - start; i >= 0 && i < n {
-				v.SetNull(at + i)
+	eachClearBit(src, start, start+n, func(i int) { v.SetNull(at + i - start) })
+}
+
+// EachNull visits the NULLs among the first n rows of a flat vector.
+func (v *Vector) EachNull(n int, visit func(row int)) {
+	if v.valid != nil {
+		eachClearBit(v.valid, 0, n, visit)
+	}
+}
+
+func eachClearBit(bitmap []uint64, start, end int, visit func(int)) {
+	for w := start >> 6; w < Words(end); w++ {
+		for zeros := ^bitmap[w]; zeros != 0; zeros &= zeros - 1 {
+			if i := w<<6 + bits.TrailingZeros64(zeros); i >= start && i < end {
+				visit(i)
 			}
 		}
 	}

@@ -97,7 +97,7 @@ func (v *Vector) storeLong(s string) View {
 	}
 	if own.tailAt == 0 {
 		v.bodies = append(v.bodies, own.tail[:cap(own.tail)])
-		own.tailAt = len(v.bodies)
+		own.tailAt, v.transient = len(v.bodies), v.transient || !own.perpetual
 	}
 	offset := len(own.tail)
 	own.tail = append(own.tail, s...)
@@ -108,10 +108,19 @@ func (v *Vector) storeLong(s string) View {
 // resetBodies keeps only the last body, which is the largest.
 func (v *Vector) resetBodies() {
 	own := &v.own
+	v.rewindTail()
 	if own.bodies == nil && own.tail != nil {
 		own.bodies = make([][]byte, 0, 1)
 	}
-	v.bodies, own.tail, own.tailAt = own.bodies, own.tail[:0], 0
+	v.bodies, v.transient, own.tailAt = own.bodies, false, 0
+}
+
+// rewindTail lets the last body be filled again, unless it has been promised to others.
+func (v *Vector) rewindTail() {
+	own := &v.own
+	if own.tail = own.tail[:0]; own.perpetual {
+		own.tail, own.bodies, own.perpetual = nil, nil, false
+	}
 }
 
 // adoptLong replaces the long views among some of v's own, which came from src, with copies.

@@ -40,24 +40,27 @@ type Vector struct {
 	form   Form
 	layout types.Layout
 	width  uint8
-	mask   int
-	n      int
-	data   unsafe.Pointer
-	valid  []uint64 // Arrow's validity bitmap; nil means no NULLs
-	bodies [][]byte // the buffers that long strings point into
-	base   int64
-	dict   *Vector
-	own    memory
+	// transient says that one of the bodies may be overwritten.
+	transient bool
+	mask      int
+	n         int
+	data      unsafe.Pointer
+	valid     []uint64 // Arrow's validity bitmap; nil means no NULLs
+	bodies    [][]byte // the buffers that long strings point into
+	base      int64
+	dict      *Vector
+	own       memory
 }
 
 // memory is what a vector keeps between uses.
 type memory struct {
-	data     []uint64
-	valid    []uint64
-	bodies   [][]byte
-	tail     []byte // the body being filled; its length is the part in use
-	tailAt   int    // the index of tail in the vector's bodies, plus 1
-	children []*Vector
+	data      []uint64
+	valid     []uint64
+	bodies    [][]byte
+	tail      []byte // the body being filled; its length is the part in use
+	tailAt    int    // the index of tail in the vector's bodies, plus 1
+	children  []*Vector
+	perpetual bool
 }
 
 // Range is the value of an array or a map: some rows of its children. Ranges may overlap and need
@@ -217,7 +220,8 @@ func (v *Vector) Alias(src *Vector) {
 func (v *Vector) shareParts(src *Vector) {
 	if v.layout == types.LayoutView {
 		v.bodies, v.own.tailAt = src.bodies[:len(src.bodies):len(src.bodies)], 0
-		v.own.tail = v.own.tail[:0]
+		v.transient = src.transient
+		v.rewindTail()
 		return
 	}
 	v.Children = append(v.Children[:0], src.Children...)

@@ -26,9 +26,9 @@ func (c *Compiler) lowerIn(e *plan.Expr) *plan.Expr {
 	for _, item := range list {
 		items.AppendRow(item.Value, 0)
 	}
-	set := hash.NewTable([]types.Type{needle.Type}, false)
+	var set hash.Index
 	var scratch hash.Scratch
-	set.Insert(&scratch, []*vector.Vector{items}, items.Len())
+	_ = set.Build([]*vector.Vector{items}, items.Len(), vector.BatchRows) // only its Check could fail
 	return plan.Call("in", fn.Overload{Result: types.Boolean, NewKernel: fn.Stateless(func(call *fn.Call) error {
 		found := vector.Values[bool](call.Out)
 		for row, id := range set.Find(&scratch, call.Args, call.Rows) {

@@ -159,7 +159,8 @@ func (c *collection) join(chunks []vector.Chunk, total int) (_ vector.Chunk, err
 		err = parallel.For(len(c.joined), func(i int) error {
 			c.joined[i].Reserve(total + 1) // a join adds a row of NULLs
 			for _, chunk := range chunks {
-				c.joined[i].Absorb(chunk.Columns[i])
+				chunk.Columns[i].Perpetuate()
+				c.joined[i].Borrow(chunk.Columns[i], vector.First(chunk.Rows))
 			}
 			return c.program.Env.Check()
 		})

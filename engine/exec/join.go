@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"slices"
 	"sync"
 
 	"lakescript/arrowtable/hash"
@@ -20,14 +19,13 @@ type join struct {
 	filters []*keyFilter
 	band    *band // may be nil
 
-	built   vector.Chunk // has one more row, of NULLs, if unmatched left rows are kept
-	keys    []*vector.Vector
-	table   *hash.Table
-	scratch hash.Scratch
-	ints    []int64
-	// The right rows with key number k are rows[starts[k]:starts[k+1]]. If unique, just row k is.
-	starts, rows, numbers []int32
-	unique                bool
+	built vector.Chunk // has one more row, of NULLs, if unmatched left rows are kept
+	keys  []*vector.Vector
+	index *hash.Index // nil without keys
+	ints  []int64
+	// Where the index finds row k, the rows with that key are rows[starts[k]:starts[k+1]]. If unique, just row k is.
+	starts, rows []int32
+	unique       bool
 
 	leftParts int
 	mutex     sync.Mutex
@@ -46,16 +44,13 @@ func (p *program) newJoin(node *plan.Join) operator {
 			j.filters = p.addKeyFilters(j.filters, node.Left, key.Left.WidenedColumn(), kept.place(key.Right))
 		}
 	}
-	if p.Optimize {
-		j.node = p.byHashes(node)
+	var nullsEqual []bool
+	for _, key := range node.Keys {
+		j.keyAt, nullsEqual = append(j.keyAt, kept.place(key.Right)), append(nullsEqual, key.NullsEqual)
 	}
-	var keys []*plan.Expr
-	for _, key := range j.node.Keys {
-		j.keyAt, keys = append(j.keyAt, kept.place(key.Right)), append(keys, key.Right)
-	}
-	j.right, j.keys = p.newCollection(right, kept.exprs), make([]*vector.Vector, len(keys))
-	if len(keys) > 0 {
-		j.table = hash.NewTable(typesOf(keys), slices.ContainsFunc(node.Keys, func(k plan.JoinKey) bool { return k.NullsEqual }))
+	j.right, j.keys = p.newCollection(right, kept.exprs), make([]*vector.Vector, len(node.Keys))
+	if len(node.Keys) > 0 {
+		j.index = &hash.Index{NullsEqual: nullsEqual, Workers: p.Workers, Check: p.Env.Check}
 	} else if p.Optimize {
 		j.band = p.newBand(node)
 	}
@@ -118,7 +113,7 @@ func (j *join) open() (size extent, err error) {
 		j.matched = vector.Grown(j.matched[:0], j.built.Rows)
 		size.parts++
 	}
-	if j.table == nil { // the work is the product of the sides, and is worth sharing sooner
+	if j.index == nil { // the work is the product of the sides, and is worth sharing sooner
 		size.rows = min(size.rows, largeRun) * max(1, j.built.Rows)
 	}
 	return size, nil
@@ -126,38 +121,25 @@ func (j *join) open() (size extent, err error) {
 
 func (j *join) hashRight(lookups int) error {
 	rows := j.built.Rows
-	if j.table == nil {
+	if j.index == nil {
 		if j.rows = vector.First(rows).List(&j.rows); j.band != nil {
 			j.rows = j.band.sort(j.built, j.rows)
 		}
 		j.unique, j.starts = rows == 1, append(j.starts[:0], 0, int32(len(j.rows)))
 		return nil
 	}
-	j.table.Reset(rows)
-	low, high := int64(1), int64(0)
-	if len(j.keys) == 1 && j.keys[0].Layout().IsInteger() {
-		low, high = j.keys[0].Bounds(0)
+	if err := j.index.Build(j.keys, rows, lookups); err != nil {
+		return err
 	}
-	j.table.Reserve(rows, low, high, lookups)
-	numbers := vector.Sized(&j.numbers, rows)
-	for start := 0; start < rows; start += vector.BatchRows {
-		if err := j.program.Env.Check(); err != nil {
-			return err
-		}
-		copy(numbers[start:], j.table.InsertRows(&j.scratch, j.keys, vector.Span(start, min(vector.BatchRows, rows-start))))
-	}
-	if lookups > rows {
-		j.table.Seal()
-	}
-	if j.unique = j.table.Len() == rows; !j.unique && (!j.givesLeftRows() || j.node.Condition != nil) {
-		j.listRowsByKey(numbers)
+	if j.unique = j.index.Unique(); !j.unique && (!j.givesLeftRows() || j.node.Condition != nil) {
+		j.listRowsByKey(j.index.Peers)
 	}
 	return nil
 }
 
 // listRowsByKey is a counting sort.
 func (j *join) listRowsByKey(numbers []int32) {
-	j.starts = vector.Grown(j.starts[:0], j.table.Len()+2)
+	j.starts = vector.Grown(j.starts[:0], len(numbers)+2)
 	ends := j.starts
 	for _, number := range numbers {
 		if number >= 0 {

@@ -22,14 +22,13 @@ type probe struct {
 	mark                *vector.Vector
 	scratch             hash.Scratch
 
-	state     probeState
-	part      int
-	keyValues []*vector.Vector
-	numbers   []int32        // of each left row's key, or negative
-	ranges    []vector.Range // if not empty, each left row's candidates among the join's rows
-	row       int            // the first left row whose candidates have not all been paired
-	taken     int32          // how many of them have
-	settled   int            // the first left row that may yet need padding
+	state   probeState
+	part    int
+	numbers []int32        // the right row that the index found for each left one, or negative
+	ranges  []vector.Range // if not empty, each left row's candidates among the join's rows
+	row     int            // the first left row whose candidates have not all been paired
+	taken   int32          // how many of them have
+	settled int            // the first left row that may yet need padding
 
 	leftRows, rightRows       []int32 // the current pairs
 	paddedLeft, paddedRight   []int32
@@ -124,18 +123,17 @@ func (p *probe) pullLeft() (err error) {
 	if j.keepsUnmatchedLeft() || j.givesLeftRows() {
 		p.leftMatched = vector.Grown(p.leftMatched[:0], rows)
 	}
-	if j.table == nil {
+	if j.index == nil {
 		p.zeros = vector.Grown(p.zeros[:0], rows)
 		p.numbers = p.zeros
 		p.narrowRanges()
 		return nil
 	}
-	if p.keyValues, err = p.keys.Eval(); err != nil {
-		return err
+	keys, err := p.keys.Eval()
+	if err == nil {
+		p.numbers = j.index.Find(&p.scratch, keys, rows)
 	}
-	p.numbers = j.table.Find(&p.scratch, p.keyValues, rows)
-	p.dropNullKeys()
-	return nil
+	return err
 }
 
 // narrowRanges leaves all right rows as candidates if a value fails, as the condition may never reach it.
@@ -149,20 +147,6 @@ func (p *probe) narrowRanges() {
 			p.ranges[i] = vector.Range{Len: int32(len(j.rows))}
 		}
 		j.band.narrow(p.ranges, values)
-	}
-}
-
-// dropNullKeys corrects a table that takes NULLs for equal on behalf of only some of the keys.
-func (p *probe) dropNullKeys() {
-	for k, key := range p.join.node.Keys {
-		if key.NullsEqual || !p.join.table.NullsEqual() {
-			continue
-		}
-		for i := range p.numbers {
-			if values, row := p.keyValues[k].Locate(i); values.IsNull(row) {
-				p.numbers[i] = -1
-			}
-		}
 	}
 }
 

@@ -262,7 +262,7 @@ func resetAll(vectors []*vector.Vector) {
 
 func appendAll(to, from []*vector.Vector, rows vector.Selection) {
 	for i, v := range to {
-		v.Append(from[i], rows)
+		v.Borrow(from[i], rows)
 	}
 }
 

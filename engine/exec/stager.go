@@ -148,7 +148,7 @@ func (b *branchStager) keepChange(rows int) {
 		chunk.Rows = append(chunk.Rows, vector.At[int64](ids, row))
 	}
 	for i, slot := range b.slots {
-		chunk.Values[i].Append(slot.Load(), vector.First(rows))
+		chunk.Values[i].Borrow(slot.Load(), vector.First(rows))
 	}
 }
 

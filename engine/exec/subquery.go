@@ -33,9 +33,9 @@ type subquery struct {
 	rows   *collection
 	result vector.Chunk
 
-	set       *hash.Table // for IN
+	set       *hash.Index // for IN
+	lookups   int         // a guess of the rows that will ask
 	withNulls []int32     // the rows that the set leaves out
-	scratch   hash.Scratch
 }
 
 func (p *program) newSubquery(e *plan.Expr, correlated []*plan.Column) *subquery {
@@ -45,7 +45,7 @@ func (p *program) newSubquery(e *plan.Expr, correlated []*plan.Column) *subquery
 	case plan.OpExists:
 		s.rows = inner.newCollection(&limit{node: &plan.Limit{Count: 1}, input: inner.build(e.Query)}, nil)
 	case plan.OpInQuery:
-		s.rows, s.set = inner.collectAll(e.Query), hash.NewTable(typesOf(e.Args), false)
+		s.rows, s.set = inner.collectAll(e.Query), &hash.Index{Workers: p.Workers, Check: p.Env.Check}
 	default:
 		s.rows = inner.collectAll(e.Query)
 	}
@@ -65,7 +65,7 @@ func (s *subquery) run() (err error) {
 	defer s.rows.program.end()
 	if s.expr.Op == plan.OpInQuery {
 		if s.result, err = s.rows.collectWhole(); err == nil {
-			s.fillSet()
+			err = s.fillSet()
 		}
 		return err
 	}
@@ -78,14 +78,17 @@ func (s *subquery) run() (err error) {
 	return err
 }
 
-func (s *subquery) fillSet() {
-	s.set.Reset(s.result.Rows)
+func (s *subquery) fillSet() error {
+	if err := s.set.Build(s.result.Columns, s.result.Rows, s.lookups); err != nil {
+		return err
+	}
 	s.withNulls = s.withNulls[:0]
-	for row, id := range s.set.Insert(&s.scratch, s.result.Columns, s.result.Rows) {
-		if id < 0 {
+	for row, peer := range s.set.Peers {
+		if peer < 0 {
 			s.withNulls = append(s.withNulls, int32(row))
 		}
 	}
+	return nil
 }
 
 // answer writes the result for some consecutive rows of a call. Needles are those rows of IN's left side.
@@ -156,6 +159,7 @@ func (v *invariant) current(p *program, e *plan.Expr) (*subquery, error) {
 	}
 	if v.query == nil || v.query.rows == nil {
 		v.query = p.newSubquery(e, nil)
+		v.query.lookups = largeRun
 	}
 	if err := v.query.run(); err != nil {
 		return nil, err

@@ -207,7 +207,7 @@ func (s *windowStream) load(bucket int) error {
 		column.Reset(0)
 		column.Reserve(rows)
 		for c, chunk := range w.chunks {
-			column.Append(chunk.Columns[i], w.span(c, bucket))
+			column.Borrow(chunk.Columns[i], w.span(c, bucket))
 		}
 	}
 	if err := s.worker.compute(s.bucket, rows); err != nil {

@@ -22,7 +22,7 @@ const maxTallied = 1 << 16
 func newTally(t types.Type) *tally {
 	return &tally{
 		counts: vector.New(types.BigInt, 0), picked: vector.New(types.BigInt, 0),
-		table: hash.NewTable([]types.Type{types.Int, t}, true), keys: []*vector.Vector{vector.New(types.Int, 0), vector.New(t, 0)},
+		table: hash.NewTable([]types.Type{types.Int, t}), keys: []*vector.Vector{vector.New(types.Int, 0), vector.New(t, 0)},
 	}
 }
 
