@@ -57,11 +57,13 @@ func Days(year, month, day int) int64 {
 
 // MakeDate is [Days] for fields that may name no date.
 func MakeDate(year, month, day int) (date int32, ok bool) {
-	if month < 1 || month > 12 || day < 1 || day > 28 && day > DaysInMonth(year, month) {
+	if month < 1 || month > 12 || day < 1 || day > shortestMonths[month] && day > DaysInMonth(year, month) {
 		return 0, false
 	}
 	return Narrow(Days(year, month, day))
 }
+
+var shortestMonths = [...]int{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
 
 // DaysInMonth returns the length of a month.
 func DaysInMonth(year, month int) int {

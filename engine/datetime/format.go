@@ -1,6 +1,7 @@
 package datetime
 
 import (
+	"encoding/binary"
 	"strconv"
 
 	"lakescript/arrowtable/types"
@@ -10,16 +11,13 @@ import (
 func AppendDate(b []byte, date int32) []byte {
 	year, month, day := Civil(date)
 	b = appendYear(b, year, 4)
-	b = appendTwo(append(b, '-'), month)
-	return appendTwo(append(b, '-'), day)
+	return binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint32(b, '-'|uint32(pair(month))<<8|'-'<<24), pair(day))
 }
 
 // AppendTime writes a time of day as CAST does, with no zeros at the end of the fraction.
 func AppendTime(b []byte, clock int64) []byte {
 	hour, minute, second, micro := ClockParts(clock)
-	b = appendTwo(b, hour)
-	b = appendTwo(append(b, ':'), minute)
-	b = appendTwo(append(b, ':'), second)
+	b = binary.LittleEndian.AppendUint64(b, uint64(pair(hour))|':'<<16|uint64(pair(minute))<<24|':'<<40|uint64(pair(second))<<48)
 	return appendFraction(b, micro)
 }
 
@@ -87,7 +85,7 @@ func appendAmount(b []byte, amount int64, unit string) []byte {
 func appendYear(b []byte, year, width int) []byte {
 	switch {
 	case width == 4 && uint(year) < 10000:
-		return appendTwo(appendTwo(b, year/100), year%100)
+		return binary.LittleEndian.AppendUint32(b, uint32(pair(year/100))|uint32(pair(year%100))<<16)
 	case year < 0:
 		b, year = append(b, '-'), -year
 	case width >= 4 && year >= powersOfTen[width]:
@@ -96,10 +94,13 @@ func appendYear(b []byte, year, width int) []byte {
 	return appendPadded(b, year, width)
 }
 
-func appendTwo(b []byte, x int) []byte {
-	tens := byte(x) / 10
-	return append(b, '0'+tens, '0'+byte(x)-10*tens)
+// pair returns the two digits of a number below 100, the first in the low byte.
+func pair(x int) uint16 {
+	tens := x * 103 >> 10
+	return uint16('0' + tens | ('0'+x-10*tens)<<8)
 }
+
+func appendTwo(b []byte, x int) []byte { return binary.LittleEndian.AppendUint16(b, pair(x)) }
 
 // appendPadded writes a number that is not negative with at least width digits.
 func appendPadded(b []byte, x, width int) []byte {

@@ -5,6 +5,7 @@ import "strings"
 // Formatter writes dates and times by a pattern of Java's DateTimeFormatter, in English. Goroutines may share it.
 type Formatter struct {
 	steps    []step
+	stencil  *stencil
 	timeOnly bool
 }
 
@@ -14,7 +15,8 @@ func NewFormatter(pattern string) (*Formatter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Formatter{flatten(steps), !strings.ContainsAny(letters, "GyQqMLDdgEF"+zoneLetters)}, nil
+	steps = flatten(steps)
+	return &Formatter{steps, newStencil(steps), !strings.ContainsAny(letters, "GyQqMLDdgEF"+zoneLetters)}, nil
 }
 
 // flatten dissolves optional sections, which are always written.
@@ -44,6 +46,9 @@ func (f *Formatter) Append(b []byte, instant int64, zone *Zone) []byte {
 func (f *Formatter) append(b []byte, date int32, clock, instant int64, zone *Zone) []byte {
 	year, month, day := Civil(date)
 	hour, minute, second, micro := ClockParts(clock)
+	if f.stencil != nil && uint(year) < 10000 {
+		return f.stencil.append(b, &[...]int{year / 100, year % 100, month, day, hour, minute, second})
+	}
 	for i := range f.steps {
 		var value int
 		switch s := &f.steps[i]; s.letter {

@@ -2,7 +2,10 @@ package datetime
 
 // Parser reads dates and times by a pattern of Java's DateTimeFormatter: strictly, but in any case.
 // Missing fields are those of 1970-01-01 00:00:00. Goroutines may share it.
-type Parser struct{ steps []step }
+type Parser struct {
+	steps   []step
+	stencil *stencil
+}
 
 // NewParser compiles a pattern, such as yyyy-MM-dd.
 func NewParser(pattern string) (*Parser, error) {
@@ -10,11 +13,14 @@ func NewParser(pattern string) (*Parser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Parser{steps}, nil
+	return &Parser{steps, newStencil(steps)}, nil
 }
 
 // Timestamp reads an instant. The zone applies unless the text names one.
 func (p *Parser) Timestamp(text string, zone *Zone) (instant int64, ok bool) {
+	if date, clock, ok := p.stencil.read(text); ok {
+		return zone.Join(date, clock)
+	}
 	var m match
 	date, clock, ok := m.read(p, text, zone)
 	switch {
@@ -37,6 +43,9 @@ func (p *Parser) TimestampNTZ(text string) (local int64, ok bool) {
 
 // Fields reads a date and a time of day, and ignores a zone in the text.
 func (p *Parser) Fields(text string) (date int32, clock int64, ok bool) {
+	if date, clock, ok = p.stencil.read(text); ok {
+		return date, clock, true
+	}
 	var m match
 	return m.read(p, text, UTC)
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 )
 
 // Rounding says what happens to dropped digits.
@@ -18,28 +19,28 @@ const (
 	Down // towards zero
 )
 
-// roundsAway reports whether a magnitude grows by one, given the dropped digits, what they would be at a
-// tie, and whether anything was dropped below them.
-func (mode Rounding) roundsAway(kept, dropped, tie uint64, more bool, sign int64) bool {
-	switch mode {
-	case HalfUp:
-		return dropped >= tie
-	case HalfEven:
-		return dropped > tie || dropped == tie && (more || kept&1 != 0)
-	case Down:
-		return false
+// threshold returns the least remainder of a division that makes a magnitude grow by one, given the
+// quotient, and 1 if more was dropped below the remainder. A test against it needs no branch.
+func (mode Rounding) threshold(kept, divisor, more uint64, sign int64) uint64 {
+	switch {
+	case mode == HalfUp:
+		return divisor / 2
+	case mode == HalfEven:
+		return divisor/2 + 1 - (kept|more)&1
+	case mode != Down && (sign < 0) == (mode == Floor):
+		return 1 - more
 	}
-	return (dropped != 0 || more) && (sign < 0) == (mode == Floor)
+	return divisor
 }
+
+func oneIf(b bool) uint64 { return uint64(vector.BoolToInt(b)) }
 
 // DropDigits divides x by 10^digits, for 1 to 19 digits.
 func DropDigits(x int64, digits int, mode Rounding) int64 {
 	sign, divisor := x>>63, shortPowers[digits]
 	size := uint64(x ^ sign - sign)
 	kept := size / divisor
-	if mode.roundsAway(kept, size%divisor, divisor/2, false, sign) {
-		kept++
-	}
+	kept += oneIf(size%divisor >= mode.threshold(kept, divisor, 0, sign))
 	return int64(kept) ^ sign - sign
 }
 
@@ -53,6 +54,10 @@ func Rescale(x Int, from, to int, mode Rounding) (Int, bool) {
 		return MulShort(int64(x.Lo), Pow10Short(to-from)), true
 	case short && to < from && from-to <= wordDigits:
 		return From(DropDigits(int64(x.Lo), from-to, mode)), true
+	case to < from && from-to <= wordDigits:
+		sign, size, divisor := x.Hi>>63, Abs(x), shortPowers[from-to]
+		kept, rest := divideWords(uint64(size.Hi), size.Lo, divisor)
+		return withSign(WrappingAdd(kept, Int{Lo: oneIf(rest >= mode.threshold(kept.Lo, divisor, 0, sign))}), sign), true
 	}
 	w := magnitude(x)
 	if to < from {
@@ -122,7 +127,7 @@ func Product(x, y Int, drop int) (Int, bool) {
 func Quotient(x Int, xScale int, y Int, yScale, scale int, mode Rounding) (Int, bool) {
 	shift := scale - xScale + yScale
 	if IsShort(x) && IsShort(y) && uint(shift) <= uint(wordDigits) {
-		return shortQuotient(x, y, shortPowers[shift], mode), true
+		return ShortQuotient(int64(x.Lo), int64(y.Lo), shift, mode), true
 	}
 	a, b := magnitude(x), magnitude(y)
 	b.scaleUp(-shift)
@@ -136,18 +141,20 @@ func Quotient(x Int, xScale int, y Int, yScale, scale int, mode Rounding) (Int, 
 	return a.signed((x.Hi ^ y.Hi) >> 63)
 }
 
-func shortQuotient(x, y Int, factor uint64, mode Rounding) Int {
-	hi, lo := bits.Mul64(Abs(x).Lo, factor)
-	divisor := Abs(y).Lo
-	var quotient Int
+// ShortQuotient returns x * 10^shift / y, rounded HalfUp or Down, for a shift from 0 to 19. The divisor must not be zero.
+func ShortQuotient(x, y int64, shift int, mode Rounding) Int {
+	hi, lo := bits.Mul64(uint64(max(x, -x)), shortPowers[shift])
+	divisor := uint64(max(y, -y))
+	quotient, rest := divideWords(hi, lo, divisor)
+	return withSign(WrappingAdd(quotient, Int{Lo: oneIf(rest >= divisor-rest) & oneIf(mode == HalfUp)}), (x^y)>>63)
+}
+
+func divideWords(hi, lo, divisor uint64) (quotient Int, rest uint64) {
 	if hi >= divisor {
 		quotient.Hi, hi = int64(hi/divisor), hi%divisor
 	}
-	quotient.Lo, lo = bits.Div64(hi, lo, divisor)
-	if mode == HalfUp && lo >= divisor-lo {
-		quotient = WrappingAdd(quotient, Int{Lo: 1})
-	}
-	return withSign(quotient, x.Hi^y.Hi)
+	quotient.Lo, rest = bits.Div64(hi, lo, divisor)
+	return quotient, rest
 }
 
 // Remainder returns x % y, which has the sign of x and the larger of their scales. The divisor must

@@ -2,8 +2,10 @@ package decimal
 
 import (
 	"errors"
+	"math"
 	"math/big"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"lakescript/arrowtable/types"
@@ -120,6 +122,22 @@ func TestFromFloatRoundsTheShortestText(t *testing.T) {
 	for f, want := range map[float64]string{1.005: "1.01", -2.675: "-2.68", 0.1: "0.10", 1e20: "100000000000000000000.00"} {
 		if x, ok := FromFloat(f, types.Decimal(30, 2)); !ok || Format(x, 2) != want {
 			t.Errorf("%v: got %s, want %s", f, Format(x, 2), want)
+		}
+	}
+}
+
+func TestAppendIntAgreesWithStrconv(t *testing.T) {
+	numbers := []int64{math.MinInt64, math.MaxInt64}
+	for digits := range 19 {
+		power := Pow10Short(digits)
+		numbers = append(numbers, power, power-1, -power, math.MaxInt64/power)
+	}
+	for x := range int64(10_000) {
+		numbers = append(numbers, x*10_001)
+	}
+	for _, x := range numbers {
+		if got, want := string(AppendInt([]byte("n="), x)), "n="+strconv.FormatInt(x, 10); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

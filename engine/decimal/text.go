@@ -1,8 +1,11 @@
 package decimal
 
 import (
+	"encoding/binary"
 	"errors"
+	"math/bits"
 	"strconv"
+	"strings"
 
 	"lakescript/arrowtable/types"
 	"lakescript/engine/sqlerr"
@@ -20,6 +23,10 @@ func Append(dst []byte, x Int, scale int) []byte {
 	if x.Hi < 0 {
 		dst = append(dst, '-')
 	}
+	if size := Abs(x); size.Hi == 0 && scale > 0 && scale <= 8 {
+		dst = append(appendUint(dst, size.Lo/shortPowers[scale]), '.')
+		return appendLastDigits(dst, eightDigits(size.Lo%shortPowers[scale]), scale)
+	}
 	var buffer [48]byte
 	digits := appendMagnitude(buffer[:0], magnitude(x))
 	whole := len(digits) - scale
@@ -32,12 +39,42 @@ func Append(dst []byte, x Int, scale int) []byte {
 	return dst
 }
 
+// AppendInt is strconv's in base 10, at twice the speed. It may overwrite the rest of dst's capacity.
+func AppendInt(dst []byte, x int64) []byte {
+	if x < 0 {
+		return appendUint(append(dst, '-'), uint64(-x))
+	}
+	return appendUint(dst, uint64(x))
+}
+
+func appendUint(dst []byte, x uint64) []byte {
+	if x >= 1e8 {
+		return appendLastDigits(appendUint(dst, x/1e8), eightDigits(x%1e8), 8)
+	}
+	digits := eightDigits(x)
+	return appendLastDigits(dst, digits, 8-bits.TrailingZeros64(digits|1<<56)/8)
+}
+
+// eightDigits spreads a number below 10^8 over the bytes of a word, the first digit lowest. Each step halves
+// all parts at once, dividing by 100 and then by 10 through multiplication.
+func eightDigits(x uint64) uint64 {
+	x = x/1e4 | x%1e4<<32
+	high := x * 10486 >> 20 & 0x0000007f0000007f
+	x = high | (x-100*high)<<16
+	high = x * 103 >> 10 & 0x000f000f000f000f
+	return high | (x-10*high)<<8
+}
+
+func appendLastDigits(dst []byte, digits uint64, n int) []byte {
+	return binary.LittleEndian.AppendUint64(dst, (digits|0x3030303030303030)>>((64-8*n)&63))[:len(dst)+n]
+}
+
 // Format is [Append] for messages.
 func Format(x Int, scale int) string { return string(Append(nil, x, scale)) }
 
 func appendMagnitude(dst []byte, w wide) []byte {
 	if w[1] == 0 {
-		return strconv.AppendUint(dst, w[0], 10)
+		return appendUint(dst, w[0])
 	}
 	var buffer [wordDigits]byte
 	low := strconv.AppendUint(buffer[:0], w.divideByWord(shortPowers[wordDigits]), 10)
@@ -129,6 +166,9 @@ func (n *numeral) at(scale int) Int {
 // Parse reads a number with an optional sign, point and exponent, and no spaces, and rounds it to the
 // decimal type t. It fails with [ErrSyntax], [ErrRange] or [ErrTooLong].
 func Parse(s string, t types.Type) (Int, error) {
+	if x, ok := parsePlain(s, t); ok {
+		return From(x), nil
+	}
 	var n numeral
 	switch ok, whole := n.scan(s), n.digits()-n.scale; {
 	case !ok:
@@ -143,6 +183,29 @@ func Parse(s string, t types.Type) (Int, error) {
 		return Int{}, ErrRange
 	}
 	return x, nil
+}
+
+// parsePlain reads a short number that has no exponent, needs no rounding and fits.
+func parsePlain(s string, t types.Type) (x int64, ok bool) {
+	s, negative := strings.CutPrefix(s, "-")
+	point := len(s)
+	for i := range len(s) {
+		if digit := s[i] - '0'; digit <= 9 {
+			x = x*10 + int64(digit)
+		} else if s[i] == '.' && point == len(s) {
+			point = i
+		} else {
+			return 0, false
+		}
+	}
+	missing := int(t.Scale) - max(len(s)-1-point, 0)
+	if point == 0 || missing < 0 || point+int(t.Scale) > min(int(t.Precision), types.MaxShortPrecision) {
+		return 0, false
+	}
+	if negative {
+		x = -x
+	}
+	return x * Pow10Short(missing), true
 }
 
 // ParseLiteral reads a number as [Parse] does, with the type that its digits give it: 1.50 is a DECIMAL(3,2).

@@ -96,7 +96,7 @@ func (w *wide) scaleDown(digits int, sign int64, mode Rounding) {
 	}
 	divisor := shortPowers[min(digits, wordDigits)]
 	rest := w.divideByWord(divisor)
-	if mode.roundsAway(w[0], rest, divisor/2, lower != 0, sign) {
+	if rest >= mode.threshold(w[0], divisor, oneIf(lower != 0), sign) {
 		w.add(&wide{1})
 	}
 }

@@ -56,6 +56,9 @@ func (c *Column[T]) isText() bool {
 	return unsafe.Sizeof(*new(T)) == unsafe.Sizeof("") && c.values == nil
 }
 
+// isPlain reports whether values has an element for each row.
+func (c *Column[T]) isPlain() bool { return c.mask != 0 }
+
 // At returns a row. A string points into the vector.
 func (c *Column[T]) At(row int) T {
 	if c.isText() {
@@ -81,6 +84,8 @@ func (c *Column[T]) Set(row int, x T) {
 func (c *Column[T]) setText(row int, x T) { c.vector.SetText(row, *(*string)(unsafe.Pointer(&x))) }
 
 // Nullary lifts a function of no arguments.
+//
+//go:noinline
 func Nullary[R Native](result Of[R], f func() (R, error)) Overload {
 	return Overload{Result: result.Type, NewKernel: Stateless(func(call *Call) error {
 		out := ColumnOf[R](call.Out)
@@ -97,58 +102,55 @@ func Nullary[R Native](result Of[R], f func() (R, error)) Overload {
 // be part of an argument or lie in a reused buffer.
 func Unary[A, R Native](a Of[A], result Of[R], f func(A) (R, error)) Overload {
 	o := Overload{Args: []types.Type{a.Type}, Result: result.Type}
-	o.NewKernel = Stateless(func(call *Call) error {
-		xs, out := ColumnOf[A](call.Args[0]), ColumnOf[R](call.Out)
-		valid := call.Out.Validity()
-		for row := range call.Rows {
-			if call.Stopped(row) {
-				return call.Env.Check()
-			}
-			if valid != nil && !vector.Bit(valid, row) {
-				continue
-			}
-			if r, err := f(xs.At(row)); err == nil {
-				out.Set(row, r)
-			} else if err = call.Fail(row, err); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	o.NewKernel = Stateless(func(call *Call) error { return MapRows(call, f) })
 	if o.isFixedWidth() {
 		o.NewStep = UnaryStep(f)
 	}
 	return o
 }
 
-// Dyadic is [Unary] for two arguments.
-func Dyadic[A, B, R Native](a Of[A], b Of[B], result Of[R], f func(A, B) (R, error)) Overload {
-	o := Overload{Args: []types.Type{a.Type, b.Type}, Result: result.Type}
-	o.NewKernel = Stateless(func(call *Call) error {
-		xs, ys, out := ColumnOf[A](call.Args[0]), ColumnOf[B](call.Args[1]), ColumnOf[R](call.Out)
-		valid := call.Out.Validity()
-		for row := range call.Rows {
-			if call.Stopped(row) {
-				return call.Env.Check()
-			}
-			if valid != nil && !vector.Bit(valid, row) {
-				continue
-			}
-			if r, err := f(xs.At(row), ys.At(row)); err == nil {
+// MapRows is the kernel of [Unary], over the first argument.
+func MapRows[A, R Native](call *Call, f func(A) (R, error)) error {
+	xs, out := ColumnOf[A](call.Args[0]), ColumnOf[R](call.Out)
+	for start, end := call.Run(0); start < end; start, end = call.Run(end) {
+		for row := start; row < end; row++ {
+			if r, err := f(xs.At(row)); err == nil {
 				out.Set(row, r)
 			} else if err = call.Fail(row, err); err != nil {
 				return err
 			}
 		}
-		return nil
-	})
+	}
+	return call.Err()
+}
+
+// Dyadic is [Unary] for two arguments.
+func Dyadic[A, B, R Native](a Of[A], b Of[B], result Of[R], f func(A, B) (R, error)) Overload {
+	o := Overload{Args: []types.Type{a.Type, b.Type}, Result: result.Type}
+	o.NewKernel = Stateless(func(call *Call) error { return combineRows(call, f) })
 	if o.isFixedWidth() {
 		o.NewStep = DyadicStep(f)
 	}
 	return o
 }
 
+func combineRows[A, B, R Native](call *Call, f func(A, B) (R, error)) error {
+	xs, ys, out := ColumnOf[A](call.Args[0]), ColumnOf[B](call.Args[1]), ColumnOf[R](call.Out)
+	for start, end := call.Run(0); start < end; start, end = call.Run(end) {
+		for row := start; row < end; row++ {
+			if r, err := f(xs.At(row), ys.At(row)); err == nil {
+				out.Set(row, r)
+			} else if err = call.Fail(row, err); err != nil {
+				return err
+			}
+		}
+	}
+	return call.Err()
+}
+
 // Ternary is [Unary] for three arguments.
+//
+//go:noinline
 func Ternary[A, B, C, R Native](a Of[A], b Of[B], c Of[C], result Of[R], f func(A, B, C) (R, error)) Overload {
 	return PerRow([]types.Type{a.Type, b.Type, c.Type}, result, func(args []*vector.Vector) func(int) (R, error) {
 		xs, ys, zs := ColumnOf[A](args[0]), ColumnOf[B](args[1]), ColumnOf[C](args[2])
@@ -158,6 +160,8 @@ func Ternary[A, B, C, R Native](a Of[A], b Of[B], c Of[C], result Of[R], f func(
 
 // PerRow lifts a function of any arguments, nested ones too. For each batch, open gets the arguments
 // and returns the function of a row.
+//
+//go:noinline
 func PerRow[R Native](args []types.Type, result Of[R], open func(args []*vector.Vector) func(row int) (R, error)) Overload {
 	return Overload{Args: args, Result: result.Type, NewKernel: Stateless(func(call *Call) error {
 		f, out := open(call.Args), ColumnOf[R](call.Out)
@@ -171,14 +175,45 @@ func PerRow[R Native](args []types.Type, result Of[R], open func(args []*vector.
 	})}
 }
 
-// Pure adapts a row function that cannot fail.
+// Pure is [Unary] for a row function that cannot fail.
 func Pure[A, R Native](a Of[A], result Of[R], f func(A) R) Overload {
-	return Unary(a, result, func(x A) (R, error) { return f(x), nil }).NeverFails()
+	o := Unary(a, result, func(x A) (R, error) { return f(x), nil }).NeverFails()
+	o.NewKernel = Stateless(func(call *Call) error { return mapPurely(call, f) })
+	return o
 }
 
-// PureDyadic adapts a row function of two arguments that cannot fail.
+func mapPurely[A, R Native](call *Call, f func(A) R) error {
+	xs, out := ColumnOf[A](call.Args[0]), ColumnOf[R](call.Out)
+	for start, end := call.Run(0); start < end; start, end = call.Run(end) {
+		if xs.isPlain() && out.isPlain() {
+			results := out.values[start:end]
+			for i, x := range xs.values[start:end] {
+				results[i] = f(x)
+			}
+			continue
+		}
+		for row := start; row < end; row++ {
+			out.Set(row, f(xs.At(row)))
+		}
+	}
+	return call.Err()
+}
+
+// PureDyadic is [Dyadic] for a row function that cannot fail.
 func PureDyadic[A, B, R Native](a Of[A], b Of[B], result Of[R], f func(A, B) R) Overload {
-	return Dyadic(a, b, result, func(x A, y B) (R, error) { return f(x, y), nil }).NeverFails()
+	o := Dyadic(a, b, result, func(x A, y B) (R, error) { return f(x, y), nil }).NeverFails()
+	o.NewKernel = Stateless(func(call *Call) error { return combinePurely(call, f) })
+	return o
+}
+
+func combinePurely[A, B, R Native](call *Call, f func(A, B) R) error {
+	xs, ys, out := ColumnOf[A](call.Args[0]), ColumnOf[B](call.Args[1]), ColumnOf[R](call.Out)
+	for start, end := call.Run(0); start < end; start, end = call.Run(end) {
+		for row := start; row < end; row++ {
+			out.Set(row, f(xs.At(row), ys.At(row)))
+		}
+	}
+	return call.Err()
 }
 
 // Relabel is the overload that changes only the type of a value, to one with the same layout.
@@ -196,4 +231,20 @@ func (o *Overload) isFixedWidth() bool {
 		}
 	}
 	return o.Result.Layout() != types.LayoutView
+}
+
+// Appending lifts an appender over vectors. Each kernel makes its own, which may thus keep state.
+func Appending(args []types.Type, result types.Type, build func(env *Env) Appender) Overload {
+	return Overload{Args: args, Result: result, NewKernel: func(env *Env) Kernel {
+		appendRow := build(env)
+		return func(call *Call) error { return call.AppendEach(appendRow) }
+	}}
+}
+
+// AlwaysNull is the overload of a call that is NULL whatever its arguments are.
+func AlwaysNull(args []types.Type, result types.Type) Overload {
+	return Overload{Args: args, Result: result, Infallible: true, NewKernel: Stateless(func(call *Call) error {
+		call.Out.SetAllNull()
+		return nil
+	})}
 }

@@ -3,6 +3,9 @@
 // The binder picks an [Overload] and casts the arguments to its types. The evaluator runs its
 // [Kernel] on a batch in a query, and its [Step] or the same kernel on one row in a script.
 // Completion, DESCRIBE FUNCTION and the reference read the same declaration; every example is a test.
+//
+// When Go inlines a function that makes a closure, it inlines nothing into that closure. So the makers
+// of closures that run for each row, here and in the families, are marked go:noinline.
 package fn
 
 import (

@@ -2,6 +2,7 @@ package fn
 
 import (
 	"errors"
+	"math/bits"
 
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/sqlerr"
@@ -26,8 +27,36 @@ type Call struct {
 	Env     *Env // if set, an interrupt can end the call between two rows
 }
 
-// Stopped reports an interrupt, looking only at every few rows. A batch of long strings can take seconds.
-func (c *Call) Stopped(row int) bool { return row&7 == 7 && c.Env != nil && c.Env.Interrupted() }
+// longestRun is few enough rows that an interrupt is soon seen.
+const longestRun = 256
+
+// Run returns the next neighbouring rows, from a row on, where Out is not NULL yet. There are none at the
+// end or after an interrupt, so a loop over the runs is followed by [Call.Err].
+func (c *Call) Run(from int) (start, end int) {
+	if c.Env != nil && c.Env.Interrupted() {
+		return 0, 0
+	}
+	valid := c.Out.Validity()
+	if valid == nil {
+		return from, min(from+longestRun, c.Rows)
+	}
+	for from < c.Rows {
+		if word := valid[from>>6] >> (from & 63); word != 0 {
+			skipped := bits.TrailingZeros64(word)
+			return from + skipped, min(from+skipped+bits.TrailingZeros64(^(word>>skipped)), c.Rows)
+		}
+		from = from&^63 + 64
+	}
+	return 0, 0
+}
+
+// Err returns the error of an interrupt, if there was one.
+func (c *Call) Err() error {
+	if c.Env == nil {
+		return nil
+	}
+	return c.Env.Check()
+}
 
 // Lambda evaluates a lambda for len(rows) elements, each belonging to that row of the call, with one
 // flat or constant vector for each parameter. Its flat result is good until it is called again.
@@ -53,7 +82,7 @@ func Absorbs(err error, try bool) bool {
 // EachRow calls visit for each row where Out is not NULL yet, and passes errors to [Call.Fail].
 func (c *Call) EachRow(visit func(row int) error) error {
 	for row := range c.Rows {
-		if c.Stopped(row) {
+		if c.Env != nil && c.Env.Interrupted() {
 			return c.Env.Check()
 		}
 		if c.Out.IsNull(row) {
@@ -66,6 +95,26 @@ func (c *Call) EachRow(visit func(row int) error) error {
 		}
 	}
 	return nil
+}
+
+// Appender appends the text of one row to dst.
+type Appender = func(dst []byte, args []*vector.Vector, row int) ([]byte, error)
+
+// AppendEach is [Call.EachRow] for a result that is a string, which is built where it stays.
+func (c *Call) AppendEach(appendRow Appender) error {
+	const usual = 64
+	out, room := c.Out, usual
+	for start, end := c.Run(0); start < end; start, end = c.Run(end) {
+		for row := start; row < end; row++ {
+			if built, err := appendRow(out.TextRoom(room), c.Args, row); err == nil {
+				out.SetBuilt(row, built)
+				room = max(room, min(2*len(built), 1<<16))
+			} else if err = c.Fail(row, err); err != nil {
+				return err
+			}
+		}
+	}
+	return c.Err()
 }
 
 // Stateless adapts a kernel that keeps nothing between calls to [Overload.NewKernel].

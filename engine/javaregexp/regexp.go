@@ -64,6 +64,9 @@ func Compile(pattern string, ignoreCase bool) (*Regexp, error) {
 // Groups returns the number of capturing groups.
 func (re *Regexp) Groups() int { return len(re.groups) }
 
+// Literal returns the one text that matches, or "" if there are others or groups.
+func (re *Regexp) Literal() string { return re.literal }
+
 // groupNumber returns 0 if no group has the name.
 func groupNumber(groups []string, name string) int {
 	if name == "" {

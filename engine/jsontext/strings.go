@@ -96,9 +96,13 @@ func AppendQuoted(dst []byte, s string) []byte { return appendQuoted(dst, s, 0xf
 func AppendNarrow(dst []byte, s string) []byte { return appendQuoted(dst, s, 0xef) }
 
 func appendQuoted(dst []byte, s string, highestPlain byte) []byte {
-	dst = append(dst, '"')
+	dst = append(vector.Roomy(dst, len(s)+2), '"')
 	written := 0
-	for i := range len(s) {
+	first := 0
+	if highestPlain == 0xff {
+		first = plainEnd(s, 0)
+	}
+	for i := first; i < len(s); i++ {
 		b := s[i]
 		if b >= ' ' && b <= highestPlain && b != '"' && b != '\\' {
 			continue

@@ -77,7 +77,13 @@ func littleEndian(s string) (x uint64) {
 	return x
 }
 
-func unsigned(s string, at, width int) int { return int(littleEndian(s[at : at+width])) }
+func unsigned(s string, at, width int) int {
+	x := int(s[at])
+	for i := 1; i < width; i++ {
+		x |= int(s[at+i]) << (8 * i & 63)
+	}
+	return x
+}
 
 func signed(s string) int64 {
 	unused := 64 - 8*len(s)

@@ -102,3 +102,18 @@ SELECT g, mode(x), size(collect_set(x)), approx_top_k(x, 1, 1000000)
 FROM (SELECT id % 2 AS g, if(id % 1000 < 2, -1 - id % 2, id DIV 2 % 90000) AS x FROM range(200000)) GROUP BY g ORDER BY g;
 --> 0 | -1 | 89821 | [{-1, 200}]
 --> 1 | -2 | 89821 | [{-2, 200}]
+
+-- Each kind of key has a loop of its own, and all must agree with sorting.
+WITH keyed AS (
+  SELECT id, id % 7 AS g, nullif(id * 7919 % 5003, 12) AS n, n - 2500.0D AS x, CAST(n - 2500 AS DECIMAL(30,2)) AS wide,
+    CAST(n AS STRING) AS short, repeat('k', CAST(n % 15 AS INT)) || n AS mixed
+  FROM range(5003))
+SELECT count(*), bool_and(picked = sorted) FROM (
+  SELECT
+    array(max_by(id, n), min_by(id, x), max_by(id, wide), min_by(id, wide), min_by(id, short), max_by(id, mixed), min_by(id, mixed)) AS picked,
+    array(array_max(collect_list(if(n IS NULL, NULL, (n, id)))).id, array_min(collect_list(if(n IS NULL, NULL, (x, id)))).id,
+      array_max(collect_list(if(n IS NULL, NULL, (wide, id)))).id, array_min(collect_list(if(n IS NULL, NULL, (wide, id)))).id,
+      array_min(collect_list(if(n IS NULL, NULL, (short, id)))).id, array_max(collect_list(if(n IS NULL, NULL, (mixed, id)))).id,
+      array_min(collect_list(if(n IS NULL, NULL, (mixed, id)))).id) AS sorted
+  FROM keyed GROUP BY g);
+--> 7 | true

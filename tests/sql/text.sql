@@ -156,3 +156,15 @@ SELECT split('a::b:::c', '::'), regexp_count('aaaaa', 'aa'), 'a.b' RLIKE r'\.b',
 
 SELECT xpath_string('<a>', 'a');
 --> error: 22023
+
+-- A part of a string shares its memory, and is written back to where that is.
+DECLARE rest = 'abcdefghijklmnopqrstuvwxyz0123456789';
+SET VAR rest = substr(rest, 3);
+SET VAR rest = (SELECT substr(rest, 3));
+SET VAR (rest) = (SELECT split(rest, 'g')[1]);
+EXECUTE IMMEDIATE 'SELECT substr(?, 2)' INTO rest USING rest;
+CREATE TABLE shortened AS SELECT id, rest || id AS s FROM range(3);
+UPDATE shortened SET s = substr(s, 3) WHERE id = 1;
+UPDATE shortened SET s = trim(right(s, 20));
+SELECT rest, startswith(rest, 'ijkl'), max(s) FROM shortened WHERE s LIKE 'rstu%';
+--> ijklmnopqrstuvwxyz0123456789 | true | rstuvwxyz01234567892

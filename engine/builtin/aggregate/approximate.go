@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"slices"
@@ -60,14 +61,33 @@ func resolveCardinality(site *fn.Site) (fn.Overload, error) {
 	c := cardinality{int(precision)}
 	hashing, err := misc.XXHash64.Bind(&fn.Site{Name: site.Name, Args: site.Args[:1], Env: site.Env})
 	return fn.Overload{Args: site.Types(), Result: types.BigInt, NewAccumulator: func(env *fn.Env) fn.Accumulator {
-		return &registers{size: 1 << c.precision, prepare: cast.NewConverter(env, hashing), add: c.add, merge: keepGreater, result: c.result}
+		return &sketches{registers{size: 1 << c.precision, merge: keepGreater, result: c.result}, c, cast.NewConverter(env, hashing)}
 	}}, err
 }
 
-func (c cardinality) add(state []byte, hashes *vector.Vector, row int) error {
-	hash := vector.At[uint64](hashes, row)
-	register := &state[hash>>(64-c.precision)]
-	*register = max(*register, byte(bits.LeadingZeros64(hash<<c.precision|1<<(c.precision-1))+1))
+// sketches holds the registers of each group.
+type sketches struct {
+	registers
+	cardinality cardinality
+	hashing     *cast.Converter
+}
+
+func (s *sketches) Merge(other fn.Accumulator, from, into []int32) error {
+	return s.registers.Merge(&other.(*sketches).registers, from, into)
+}
+
+func (s *sketches) Update(args []*vector.Vector, groups []int32, rows int) error {
+	hashes, err := s.hashing.Convert(args[0], rows)
+	if err != nil {
+		return err
+	}
+	cells, precision := s.cells, s.cardinality.precision&63
+	for row, hash := range vector.Values[uint64](hashes) {
+		if !args[0].IsNull(row) {
+			register := &cells[int(groupOf(groups, row))<<precision|int(hash>>(64-precision))]
+			*register = byte(max(int(*register), bits.LeadingZeros64(hash<<precision|1<<(precision-1))+1))
+		}
+	}
 	return nil
 }
 
@@ -78,11 +98,16 @@ func keepGreater(state, other []byte) {
 }
 
 func (c cardinality) result(state []byte, out *vector.Vector, row int) {
-	m, empty, sum := float64(len(state)), 0, 0.0
-	for _, rank := range state {
-		empty, sum = empty+vector.BoolToInt(rank == 0), sum+1/float64(uint64(1)<<rank)
+	m, empty := float64(len(state)), bytes.Count(state, []byte{0})
+	linear := m * math.Log(m/float64(empty))
+	estimate := linear
+	if linear > c.linearLimit() {
+		sum := 0.0
+		for _, rank := range state {
+			sum += 1 / float64(uint64(1)<<rank)
+		}
+		estimate = c.raw(sum / m)
 	}
-	estimate, linear := c.raw(sum/m), m*math.Log(m/float64(empty))
 	switch {
 	case empty > 0 && (estimate <= 2.5*m || linear <= c.linearLimit()):
 		estimate = linear

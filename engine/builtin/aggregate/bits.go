@@ -3,7 +3,6 @@ package aggregate
 import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
-	"lakescript/engine/builtin/cast"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
 )
@@ -95,11 +94,10 @@ func bitwiseOverload[T vector.Integer](of fn.Of[T], combine func(x, y int64) int
 // registers is an aggregate whose state is a fixed number of bytes, at first zero. It ignores NULLs.
 type registers struct {
 	states[byte]
-	size    int
-	prepare *cast.Converter // nil, or what the argument passes through first
-	add     func(state []byte, arg *vector.Vector, row int) error
-	merge   func(state, other []byte)
-	result  func(state []byte, out *vector.Vector, row int)
+	size   int
+	add    func(state []byte, arg *vector.Vector, row int) error
+	merge  func(state, other []byte)
+	result func(state []byte, out *vector.Vector, row int)
 }
 
 func (r *registers) Grow(groups int) { r.states.Grow(groups * r.size) }
@@ -107,13 +105,9 @@ func (r *registers) Grow(groups int) { r.states.Grow(groups * r.size) }
 func (r *registers) of(group int32) []byte { return r.cells[int(group)*r.size:][:r.size] }
 
 func (r *registers) Update(args []*vector.Vector, groups []int32, rows int) (err error) {
-	values := args[0]
-	if r.prepare != nil {
-		values, err = r.prepare.Convert(values, rows)
-	}
 	for row := 0; row < rows && err == nil; row++ {
 		if !args[0].IsNull(row) {
-			err = r.add(r.of(groupOf(groups, row)), values, row)
+			err = r.add(r.of(groupOf(groups, row)), args[0], row)
 		}
 	}
 	return err

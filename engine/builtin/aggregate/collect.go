@@ -3,6 +3,7 @@ package aggregate
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -92,34 +93,54 @@ func joinedType(site *fn.Site) (types.Type, error) {
 
 func resolveListagg(site *fn.Site) (fn.Overload, error) {
 	t, err := joinedType(site)
-	descending := site.Within
-	d := gathering{args: site.Types(), result: t, ordered: len(descending) == 0}
+	j := joining{descending: site.Within}
+	d := gathering{args: site.Types(), result: t, kept: []int{0}, ordered: len(site.Within) == 0, finish: j.finish}
 	d.args[0], d.args[1] = t, t
-	for i := range d.args {
+	for i := 2; i < len(d.args); i++ {
 		d.kept, err = append(d.kept, i), cmp.Or(err, needOrder(site, i))
 	}
-	d.finish = func(g *group, out *vector.Vector, row int) error {
-		if g.len() == 0 {
-			out.SetNull(row)
-			return nil
-		}
-		rows, err := g.sorted(descending...)
-		delimiter := ""
-		if !g.columns[1].IsNull(0) {
-			delimiter = g.columns[1].Text(0)
-		}
-		text := g.text[:0]
-		for _, at := range rows {
-			value := g.columns[0].Text(int(at))
-			text = vector.Grown(text, len(text)+len(delimiter)+len(value))[:len(text)]
-			text = append(append(text, delimiter...), value...)
-		}
-		if g.text = text; err == nil {
-			out.SetBytes(row, text[len(delimiter):])
-		}
-		return err
+	if err != nil || site.Args[1].Value.IsNull(0) {
+		return d.overload(), err
+	}
+	delimiter, err := constantAs(site, 1, "delimiter", t)
+	if err == nil {
+		j.delimiter = strings.Clone(delimiter.Text(0))
 	}
 	return d.overload(), err
+}
+
+// joining is listagg.
+type joining struct {
+	delimiter  string
+	descending []bool // for each key of WITHIN GROUP
+}
+
+func (j *joining) finish(g *group, out *vector.Vector, row int) (err error) {
+	values, rows := g.columns[0], vector.First(g.len())
+	if rows.Len == 0 {
+		out.SetNull(row)
+		return nil
+	}
+	if len(j.descending) > 0 {
+		if rows.Picked, err = g.sorted(j.descending...); err != nil {
+			return err
+		}
+	}
+	size := len(j.delimiter) * (rows.Len - 1)
+	for _, view := range vector.Values[vector.View](values) {
+		size += view.Len()
+	}
+	text := values.AppendTextTo(out.TextRoom(size), rows.Row(0))
+	for i := 1; i < rows.Len; i++ {
+		if len(j.delimiter) == 1 {
+			text = append(text, j.delimiter[0])
+		} else {
+			text = append(text, j.delimiter...)
+		}
+		text = values.AppendTextTo(text, rows.Row(i))
+	}
+	out.SetBuilt(row, text)
+	return nil
 }
 
 // needWithin fails unless the call has that many keys in WITHIN GROUP.

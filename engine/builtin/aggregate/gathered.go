@@ -194,7 +194,7 @@ func (a *gathered) Result(first int, out *vector.Vector) error {
 	return nil
 }
 
-// group is the kept arguments of one group's rows, with memory for working on them.
+// group is a copy of the kept arguments of one group's rows, with memory for working on them.
 type group struct {
 	columns []*vector.Vector
 	weights []int64 // if tallied, the number of rows that each stands for
@@ -205,7 +205,7 @@ type group struct {
 	changes []bool
 	rows    []int32
 	counts  []int64
-	text    []byte
+	places  []int
 }
 
 func (g *group) len() int { return g.columns[0].Len() }

@@ -148,34 +148,71 @@ func (q *quantiles) overload(args []types.Type, position int, result types.Type)
 }
 
 func (q *quantiles) finish(g *group, out *vector.Vector, row int) error {
-	rows, err := g.sorted(q.descending)
-	total := int64(len(rows))
-	if q.weighted && err == nil {
-		total, err = accumulateWeights(g, rows)
-	}
-	if err != nil || total == 0 || len(q.fractions) == 0 {
+	ranks, err := q.rank(g)
+	if err != nil || ranks.total == 0 || len(q.fractions) == 0 {
 		out.SetNull(row)
 		return err
 	}
 	if q.isArray {
 		out, row = extendList(out, row, len(q.fractions))
 	}
-	rowAt := func(place float64) int {
-		if !q.weighted {
-			return int(rows[int(place)])
-		}
-		i, _ := slices.BinarySearch(g.counts, min(int64(place), total-1)+1)
-		return int(rows[i])
-	}
 	for k, fraction := range q.fractions {
-		if !q.interpolates {
-			out.Set(row+k, g.columns[0], rowAt(max(math.Ceil(fraction*float64(total))-1, 0)))
-			continue
-		}
-		place := fraction * float64(total-1)
-		interpolate(out, row+k, g.columns[0], rowAt(math.Floor(place)), rowAt(math.Ceil(place)), place)
+		place := q.place(fraction, ranks.total)
+		interpolate(out, row+k, g.columns[0], ranks.row(math.Floor(place)), ranks.row(math.Ceil(place)), place)
 	}
 	return nil
+}
+
+// place counts from 0. It lies between two rows if their values are to be mixed.
+func (q *quantiles) place(fraction float64, total int64) float64 {
+	if q.interpolates {
+		return fraction * float64(total-1)
+	}
+	return max(math.Ceil(fraction*float64(total))-1, 0)
+}
+
+// ranks finds the row of a group that has a place in its order.
+type ranks struct {
+	total    int64
+	sorted   []int32 // nil if the values that matter have been moved to their places
+	reversed bool    // those count from the end
+	running  []int64 // for each sorted row, the frequencies up to it, if there are any
+}
+
+func (r *ranks) row(place float64) int {
+	switch at := int(place); {
+	case r.running != nil:
+		at, _ = slices.BinarySearch(r.running, min(int64(place), r.total-1)+1)
+		return int(r.sorted[at])
+	case r.sorted != nil:
+		return int(r.sorted[at])
+	case r.reversed:
+		return int(r.total) - 1 - at
+	default:
+		return at
+	}
+}
+
+// rank sorts a group only if it must.
+func (q *quantiles) rank(g *group) (r ranks, err error) {
+	r = ranks{total: int64(g.len()), reversed: q.descending}
+	if r.total == 0 {
+		return r, nil
+	}
+	if q.weighted || g.columns[0].Layout() == types.LayoutInt128 {
+		if r.sorted, err = g.sorted(q.descending); q.weighted && err == nil {
+			r.total, err = accumulateWeights(g, r.sorted)
+			r.running = g.counts
+		}
+		return r, err
+	}
+	g.places = g.places[:0]
+	for _, fraction := range q.fractions {
+		place := q.place(fraction, r.total)
+		g.places = append(g.places, r.row(math.Floor(place)), r.row(math.Ceil(place)))
+	}
+	slices.Sort(g.places)
+	return r, settle(g.columns[0], g.places, g.sorter.Check)
 }
 
 // accumulateWeights sets the group's counts to the running total of the frequencies of the rows.
@@ -199,7 +236,7 @@ func accumulateWeights(g *group, rows []int32) (total int64, err error) {
 func interpolate(out *vector.Vector, row int, values *vector.Vector, low, high int, place float64) {
 	toHigh, toLow := math.Ceil(place)-place, place-math.Floor(place)
 	switch {
-	case vector.Compare(values, low, values, high) == 0:
+	case low == high || vector.Compare(values, low, values, high) == 0:
 		out.Set(row, values, low)
 	case values.Type.IsInterval():
 		out.SetInt(row, int64(float64(toHigh*float64(values.Int(low)))+float64(toLow*float64(values.Int(high)))))

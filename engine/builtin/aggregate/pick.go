@@ -69,10 +69,11 @@ type pickRule struct {
 
 // picks keeps a copy of one row for each group.
 type picks struct {
-	states[bool] // whether the group has a row
+	states[int32] // 0 until the group has a row, and then 1 plus the row of an update that last won
 	pickRule
 	kept      []*vector.Vector
 	plainText bool
+	winners   []int32
 	replaced  int // rows overwritten since the copies were last compacted
 }
 
@@ -103,9 +104,20 @@ func (p *picks) Grow(groups int) {
 
 func (p *picks) Update(args []*vector.Vector, groups []int32, rows int) error {
 	args = args[:len(p.kept)]
-	if groups == nil && len(args) == 1 && p.compares && p.plainText && rows > 0 && !args[0].MayHaveNulls() {
-		p.offer(0, args, extremeText(args[0], rows, p.greatest))
-	} else {
+	switch key := args[len(args)-1]; {
+	case !p.compares:
+		p.keepWinners(args, groups, p.ends(key, groups, rows))
+	case key.Layout() == types.LayoutInt32:
+		p.keepWinners(args, groups, leaders[int32](p, key, groups, rows))
+	case key.Layout() == types.LayoutInt64:
+		p.keepWinners(args, groups, leaders[int64](p, key, groups, rows))
+	case key.Layout() == types.LayoutFloat64:
+		p.keepWinners(args, groups, leaders[float64](p, key, groups, rows))
+	case key.Layout() == types.LayoutInt128:
+		p.offerWide(args, groups, rows)
+	case p.plainText:
+		p.offerTexts(args, groups, rows)
+	default:
 		for row := range rows {
 			p.offer(int(groupOf(groups, row)), args, row)
 		}
@@ -114,24 +126,88 @@ func (p *picks) Update(args []*vector.Vector, groups []int32, rows int) error {
 	return nil
 }
 
-// extremeText returns a row that has the least or the greatest string.
-func extremeText(v *vector.Vector, rows int, greatest bool) (at int) {
-	best := v.Text(0)
+// ends lists the rows that are for a time the first or the last of their groups.
+func (p *picks) ends(key *vector.Vector, groups []int32, rows int) []int32 {
+	winners, cells, latest := vector.Sized(&p.winners, rows)[:0], p.cells, p.latest
+	skips := p.skipsNulls && key.MayHaveNulls()
 	for row := range rows {
-		if s := v.Text(row); s > best == greatest {
-			at, best = row, s
+		if cell := &cells[groupOf(groups, row)]; (latest || *cell == 0) && (!skips || !key.IsNull(row)) {
+			*cell, winners = int32(row+1), append(winners, int32(row))
 		}
 	}
-	return at
+	return winners
+}
+
+// leaders lists the rows whose key is for a time the best of their groups. The later of two equal keys wins.
+func leaders[T number](p *picks, key *vector.Vector, groups []int32, rows int) []int32 {
+	winners, cells, greatest := vector.Sized(&p.winners, rows)[:0], p.cells, p.greatest
+	keys, mask, best := vector.Values[T](key), key.Mask(), vector.Values[T](p.kept[len(p.kept)-1])
+	for row := range rows {
+		g, x := groupOf(groups, row), keys[row&mask]
+		if (beats(x, best[g], greatest) || x == best[g] || cells[g] == 0) && !key.IsNull(row) {
+			best[g], cells[g], winners = x, int32(row+1), append(winners, int32(row))
+		}
+	}
+	return winners
+}
+
+// keepWinners copies only the last winner of each group.
+func (p *picks) keepWinners(args []*vector.Vector, groups, winners []int32) {
+	for _, row := range winners {
+		if g := groupOf(groups, int(row)); p.cells[g] == row+1 {
+			p.keep(int(g), args, int(row))
+		}
+	}
+}
+
+// offerWide passes over the rows that plainly lose.
+func (p *picks) offerWide(args []*vector.Vector, groups []int32, rows int) {
+	key, cells, greatest := args[len(args)-1], p.cells, p.greatest
+	keys, mask, best := vector.Values[types.Int128](key), key.Mask(), vector.Values[types.Int128](p.kept[len(p.kept)-1])
+	for row := range rows {
+		g := groupOf(groups, row)
+		if x := keys[row&mask]; x.Less(best[g]) != greatest || x == best[g] || cells[g] == 0 {
+			p.offer(int(g), args, row)
+		}
+	}
+}
+
+// offerTexts reads the bodies of strings only if their views do not decide.
+func (p *picks) offerTexts(args []*vector.Vector, groups []int32, rows int) {
+	key, kept, cells, greatest := args[len(args)-1], p.kept[len(p.kept)-1], p.cells, p.greatest
+	keys, mask, best := vector.Values[vector.View](key), key.Mask(), vector.Values[vector.View](kept)
+	for row := range rows {
+		g := groupOf(groups, row)
+		x, y := &keys[row&mask], &best[g]
+		var sign int
+		switch {
+		case x.Head>>32 != y.Head>>32:
+			sign = int(bits.ReverseBytes32(uint32(x.Head>>32))) - int(bits.ReverseBytes32(uint32(y.Head>>32)))
+		case !x.IsInline() || !y.IsInline():
+			sign = strings.Compare(key.TextOf(x), kept.TextOf(y))
+		default: // short strings are padded with zeros
+			a, b := bits.ReverseBytes64(x.Tail), bits.ReverseBytes64(y.Tail)
+			sign = 2*vector.MaxInline*(vector.BoolToInt(a > b)-vector.BoolToInt(a < b)) + x.Len() - y.Len()
+		}
+		if !greatest {
+			sign = -sign
+		}
+		if (sign+vector.BoolToInt(p.latest) > 0 || cells[g] == 0) && !key.IsNull(row) {
+			p.keep(int(g), args, row)
+		}
+	}
 }
 
 func (p *picks) offer(group int, args []*vector.Vector, row int) {
 	key := args[len(args)-1]
-	if p.skipsNulls && key.IsNull(row) || p.cells[group] && !p.wins(key, row, group) {
-		return
+	if (!p.skipsNulls || !key.IsNull(row)) && (p.cells[group] == 0 || p.wins(key, row, group)) {
+		p.keep(group, args, row)
 	}
-	p.replaced += vector.BoolToInt(p.cells[group])
-	p.cells[group] = true
+}
+
+func (p *picks) keep(group int, args []*vector.Vector, row int) {
+	p.replaced += vector.BoolToInt(p.cells[group] != 0)
+	p.cells[group] = int32(row + 1)
 	for i, column := range p.kept {
 		column.Set(group, args[i], row)
 	}
@@ -139,26 +215,13 @@ func (p *picks) offer(group int, args []*vector.Vector, row int) {
 
 func (p *picks) wins(key *vector.Vector, row, group int) bool {
 	sign := 0
-	switch best := p.kept[len(p.kept)-1]; {
-	case !p.compares:
-	case p.plainText:
-		sign = compareText(key, row, best, group)
-	default:
-		sign = vector.Compare(key, row, best, group)
+	if p.compares {
+		sign = vector.Compare(key, row, p.kept[len(p.kept)-1], group)
 	}
 	if sign == 0 {
 		return p.latest
 	}
 	return sign > 0 == p.greatest
-}
-
-// compareText decides by the four bytes in the views if it can.
-func compareText(a *vector.Vector, i int, b *vector.Vector, j int) int {
-	x, y := bits.ReverseBytes64(vector.At[vector.View](a, i).Head), bits.ReverseBytes64(vector.At[vector.View](b, j).Head)
-	if sign := int(uint32(x)) - int(uint32(y)); sign != 0 {
-		return sign
-	}
-	return strings.Compare(a.Text(i), b.Text(j))
 }
 
 // compact frees the strings and elements of overwritten rows, once they outnumber the kept ones.
@@ -177,7 +240,7 @@ func (p *picks) compact() {
 func (p *picks) Merge(other fn.Accumulator, from, into []int32) error {
 	theirs := other.(*picks)
 	for i, g := range from {
-		if theirs.cells[g] {
+		if theirs.cells[g] != 0 {
 			p.offer(int(into[i]), theirs.kept, int(g))
 		}
 	}
@@ -186,8 +249,8 @@ func (p *picks) Merge(other fn.Accumulator, from, into []int32) error {
 }
 
 func (p *picks) Result(first int, out *vector.Vector) error {
-	for i, seen := range p.cells[first : first+out.Len()] {
-		if seen {
+	for i, cell := range p.cells[first : first+out.Len()] {
+		if cell != 0 {
 			out.Set(i, p.kept[0], first+i)
 		} else {
 			out.SetNull(i)

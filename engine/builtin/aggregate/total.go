@@ -123,6 +123,7 @@ func writeIntervalMean(out *vector.Vector, row int, sum decimal.Int, count int64
 // floatMeanDigits is the widest decimal whose mean Spark computes with doubles, which shows in ties.
 const floatMeanDigits = 11
 
+//go:noinline
 func decimalMean(arg types.Type) func(*vector.Vector, int, decimal.Int, int64) error {
 	scale := int(arg.Scale)
 	return func(out *vector.Vector, row int, sum decimal.Int, count int64) error {

@@ -96,10 +96,7 @@ func (m mode) build(from, to types.Type) (fn.Overload, error) {
 	case from.SameShape(to):
 		return fn.Relabel(from, to), nil
 	case from.Kind == types.KindNull:
-		return fn.Overload{Infallible: true, NewKernel: fn.Stateless(func(call *fn.Call) error {
-			call.Out.SetAllNull()
-			return nil
-		})}, nil
+		return fn.AlwaysNull(nil, to), nil
 	case from.Kind == types.KindVariant || to.Kind == types.KindVariant:
 		return m.variant(from, to)
 	case to.Kind == types.KindString || to.Kind == types.KindBinary:

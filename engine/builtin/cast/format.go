@@ -17,6 +17,16 @@ type Formatter = func(dst []byte, v *vector.Vector, row int) []byte
 // vector may have any form. NULL is written as NULL, and inside a nested value as null.
 func NewFormatter(env *fn.Env, t types.Type) Formatter { return orNull(valueFormatter(env, t), "NULL") }
 
+// Appender writes the first argument of a call.
+//
+//go:noinline
+func Appender(format Formatter) fn.Appender {
+	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		return format(dst, args[0], row), nil
+	}
+}
+
+//go:noinline
 func orNull(format Formatter, null string) Formatter {
 	return func(dst []byte, v *vector.Vector, row int) []byte {
 		if v, row = v.Locate(row); v.IsNull(row) {
@@ -51,6 +61,7 @@ func valueFormatter(env *fn.Env, t types.Type) Formatter {
 	return integerFormatter(env, t)
 }
 
+//go:noinline
 func formatAs[T any](write func([]byte, T) []byte) Formatter {
 	return func(dst []byte, v *vector.Vector, row int) []byte { return write(dst, vector.At[T](v, row)) }
 }
@@ -70,7 +81,7 @@ func integerFormatter(env *fn.Env, t types.Type) Formatter {
 			return datetime.AppendTimestamp(dst, v.Int(row), zone)
 		}
 	}
-	return func(dst []byte, v *vector.Vector, row int) []byte { return strconv.AppendInt(dst, v.Int(row), 10) }
+	return func(dst []byte, v *vector.Vector, row int) []byte { return decimal.AppendInt(dst, v.Int(row)) }
 }
 
 func nestedFormatter(env *fn.Env, t types.Type) Formatter {

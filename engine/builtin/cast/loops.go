@@ -131,6 +131,7 @@ func MapExact(from, to types.Type, f func(decimal.Int) (decimal.Int, error)) fn.
 	return mapToExact(from, to, fromInteger[int8](f))
 }
 
+//go:noinline
 func fromInteger[A vector.Integer](f func(decimal.Int) (decimal.Int, error)) func(A) (decimal.Int, error) {
 	return func(x A) (decimal.Int, error) { return f(decimal.From(int64(x))) }
 }

@@ -60,7 +60,7 @@ func (p pair) numbers() fn.Overload {
 	case p.to.IsFloating():
 		return p.converted()
 	case p.from.IsFloating() && p.to.IsInteger():
-		return p.fromFloating(p.truncate)
+		return p.floatingToInteger()
 	case p.from.IsFloating():
 		return p.fromFloating(func(f float64) (decimal.Int, error) {
 			x, ok := decimal.FromFloat(f, p.to)
@@ -196,6 +196,36 @@ func (p pair) fromFloating(f func(float64) (decimal.Int, error)) fn.Overload {
 		return mapToExact(p.from, p.to, func(x float32) (decimal.Int, error) { return f(float64(x)) })
 	}
 	return mapToExact(p.from, p.to, f)
+}
+
+func (p pair) floatingToInteger() fn.Overload {
+	o := p.fromFloating(p.truncate)
+	switch {
+	case p.from.Kind != types.KindDouble:
+	case p.to.Kind == types.KindInt:
+		o.NewKernel = truncating[int32](p)
+	case p.to.Kind == types.KindBigInt:
+		o.NewKernel = truncating[int64](p)
+	}
+	return o
+}
+
+//go:noinline
+func truncating[R int32 | int64](p pair) func(*fn.Env) fn.Kernel {
+	limit := float64(highest(p.to))
+	return sliceKernel(func(out []R, xs []float64) (suspect bool) {
+		for i, x := range xs {
+			if math.Abs(x) < limit {
+				out[i] = R(x)
+			} else {
+				out[i], suspect = R(Saturate(x)), true
+			}
+		}
+		return suspect
+	}, func(x float64) error {
+		_, err := p.truncate(x)
+		return err
+	})
 }
 
 func (p pair) truncate(f float64) (decimal.Int, error) {

@@ -55,13 +55,24 @@ func (p pair) datetimes(env *fn.Env) fn.Overload {
 	}
 	switch {
 	case p.to.Kind == types.KindDate:
-		return fn.Pure(fn.Timestamp, fn.Date, from.Date)
+		o := fn.Pure(fn.Timestamp, fn.Date, from.Date)
+		if from.IsUTC() {
+			o.NewKernel = sliceKernel(datesInUTC, nil)
+		}
+		return o
 	case p.from.Kind == types.KindDate:
 		return fn.Unary(fn.Date, fn.Timestamp, func(date int32) (int64, error) { return checked(to.StartOfDay(date)) })
 	case p.to.Kind == types.KindTimestamp:
 		return fn.Unary(fn.TimestampNTZ, fn.Timestamp, func(x int64) (int64, error) { return checked(to.ToInstant(x)) })
 	}
 	return fn.Unary(fn.Timestamp, fn.TimestampNTZ, func(x int64) (int64, error) { return checked(from.ToLocal(x)) })
+}
+
+func datesInUTC(dates []int32, instants []int64) (suspect bool) {
+	for i, instant := range instants {
+		dates[i], _ = datetime.Split(instant)
+	}
+	return false
 }
 
 func (p pair) secondsToTimestamp() fn.Overload {

@@ -19,20 +19,19 @@ func toText(from, to types.Type) fn.Overload {
 	if from.Layout() == types.LayoutView && to.Length == 0 {
 		return fn.Relabel(from, to)
 	}
-	o := fn.Overload{Infallible: to.Length == 0, NewKernel: func(env *fn.Env) fn.Kernel {
+	o := fn.Appending(nil, to, func(env *fn.Env) fn.Appender {
 		format := valueFormatter(env, from)
-		var text []byte
-		return func(call *fn.Call) error {
-			return call.EachRow(func(row int) (err error) {
-				if text = format(text[:0], call.Args[0], row); to.Length > 0 {
-					text, err = fitLength(text, int(to.Length), to.Padded)
-				}
-				call.Out.SetBytes(row, text)
-				return err
-			})
+		if to.Length == 0 {
+			return Appender(format)
 		}
-	}}
-	if o.Infallible {
+		return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+			return fitLength(format(dst, args[0], row), int(to.Length), to.Padded)
+		}
+	})
+	if from.IsInteger() && to.Length == 0 {
+		o.NewKernel = newIntegersToText
+	}
+	if o.Infallible = to.Length == 0; o.Infallible {
 		o.NewStep = func(env *fn.Env, args []*vector.Vector, out *vector.Vector) fn.Step {
 			format, text := valueFormatter(env, from), []byte(nil)
 			return fn.TextStep(args, out, func() string {
@@ -42,6 +41,19 @@ func toText(from, to types.Type) fn.Overload {
 		}
 	}
 	return o
+}
+
+// newIntegersToText has a loop of its own, since most keys are made so.
+func newIntegersToText(*fn.Env) fn.Kernel {
+	var wide []int64
+	return func(call *fn.Call) error {
+		const longest = len("-9223372036854775808")
+		rows, out := call.CollapseConstants(), call.Out
+		for row, x := range call.Args[0].Ints(&wide)[:rows] {
+			out.SetBuilt(row, decimal.AppendInt(out.TextRoom(longest), x))
+		}
+		return nil
+	}
 }
 
 // fitLength makes text fit a CHAR or VARCHAR. Only spaces may be cut off.
@@ -113,6 +125,8 @@ func malformed(text string, to types.Type) error {
 }
 
 // parser builds no error for a row that TRY_CAST turns into NULL, since dirty data has many.
+//
+//go:noinline
 func parser[R fn.Native](to types.Type, parse func(string) (R, bool)) fn.Overload {
 	return fn.Overload{NewKernel: fn.Stateless(func(call *fn.Call) error {
 		in, out := call.Args[0], vector.Values[R](call.Out)
@@ -239,7 +253,10 @@ func ParseFloat(s string) (float32, bool) {
 }
 
 func parseFloating(s string, size int) (float64, bool) {
-	s = trim(s)
+	// strconv allocates for each failure, and dirty data has many.
+	if s = trim(s); s == "" || s[0] > '9' && s[0]|0x20 != 'i' && s[0]|0x20 != 'n' {
+		return 0, false
+	}
 	// Java takes a type suffix after a number.
 	if last := len(s) - 1; last > 0 && s[last-1] <= '9' && (s[last]|0x20 == 'd' || s[last]|0x20 == 'f') {
 		s = s[:last]

@@ -29,6 +29,7 @@ func comparer(v *vector.Vector) func(i, j int32) int {
 	return func(i, j int32) int { return vector.Compare(v, int(i), v, int(j)) }
 }
 
+//go:noinline
 func compareIn[T int32 | int64](values []T) func(i, j int32) int {
 	return func(i, j int32) int { return cmp.Compare(values[i], values[j]) }
 }
@@ -55,6 +56,7 @@ func newFinder(elements, needles *vector.Vector) finder {
 	}
 }
 
+//go:noinline
 func findIn[T int32 | int64](elements, needles *vector.Vector) finder {
 	values, wanted, mask := vector.Values[T](elements), vector.Values[T](needles), needles.Mask()
 	return func(within vector.Range, row int) int32 {
@@ -68,6 +70,7 @@ func findIn[T int32 | int64](elements, needles *vector.Vector) finder {
 	}
 }
 
+//go:noinline
 func findText(elements, needles *vector.Vector) finder {
 	views, wanted, mask := vector.Values[vector.View](elements), vector.Values[vector.View](needles), needles.Mask()
 	return func(within vector.Range, row int) int32 {

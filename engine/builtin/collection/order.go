@@ -52,6 +52,8 @@ var orderFunctions = []*fn.Function{
 }
 
 // sorting orders the elements stably, descending where a second argument is false.
+//
+//go:noinline
 func sorting(nullIsLeast bool) arrangement {
 	return func(a *arranger) func(int) error {
 		elements, ascending := a.children[0], comparer(a.children[0])

@@ -1,6 +1,7 @@
 package collection
 
 import (
+	"encoding/binary"
 	"slices"
 	"unicode/utf8"
 
@@ -45,6 +46,13 @@ func reverseElements(a *arranger) func(int) error {
 // reverseText fills a buffer that is as long as s.
 func reverseText(buffer []byte, s string) string {
 	for len(s) > 0 {
+		if len(s) >= 8 {
+			if word := binary.LittleEndian.Uint64(vector.AsBytes(s)); word&0x8080808080808080 == 0 {
+				binary.BigEndian.PutUint64(buffer[len(s)-8:], word)
+				s = s[8:]
+				continue
+			}
+		}
 		if s[0] < utf8.RuneSelf {
 			buffer[len(s)-1], s = s[0], s[1:]
 			continue

@@ -59,6 +59,8 @@ var searchFunctions = []*fn.Function{
 
 // searching looks for the second argument among an array's elements or a map's keys, and has answer
 // write the row's result from the position found, which may be -1.
+//
+//go:noinline
 func searching(list, result types.Type, answer func(call *fn.Call, row int, within vector.Range, found int32)) fn.Overload {
 	o := fn.Overload{Args: signature(list, list.Fields()[0].Type), Result: result, Infallible: true}
 	o.NewKernel = func(env *fn.Env) fn.Kernel {
@@ -76,6 +78,7 @@ func searching(list, result types.Type, answer func(call *fn.Call, row int, with
 	return o
 }
 
+//go:noinline
 func contains(list types.Type) fn.Overload {
 	return searching(list, types.Boolean, func(call *fn.Call, row int, within vector.Range, found int32) {
 		vector.Values[bool](call.Out)[row] = found >= 0
@@ -86,6 +89,8 @@ func contains(list types.Type) fn.Overload {
 }
 
 // extreme picks the first element that no other exceeds in the direction of the sign.
+//
+//go:noinline
 func extreme(sign int) func(*fn.Site) (fn.Overload, error) {
 	return ofArrayOrNull(func(site *fn.Site, array types.Type) (fn.Overload, error) {
 		return choosing(signature(array), func(env *fn.Env, call *fn.Call, chosen []int32) error {
@@ -121,6 +126,7 @@ func newExtremeFinder(elements *vector.Vector, sign int) func(vector.Range) int3
 	}
 }
 
+//go:noinline
 func extremeIn[T int32 | int64](values []T, sign int) func(vector.Range) int32 {
 	flip := T(min(sign, 0)) // inverting every bit reverses the order
 	return func(within vector.Range) int32 {

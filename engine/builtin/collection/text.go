@@ -19,7 +19,7 @@ var textFunctions = []*fn.Function{
 			}
 			return site.Choose(fn.Overload{
 				Args: signature(types.Array(types.String), types.String), Variadic: true, Result: types.String,
-				Infallible: true, NewKernel: newJoinKernel,
+				Infallible: true, NewKernel: fn.Stateless(func(call *fn.Call) error { return call.AppendEach(appendJoined) }),
 			})
 		},
 	},
@@ -32,29 +32,20 @@ var textFunctions = []*fn.Function{
 	},
 }
 
-func newJoinKernel(env *fn.Env) fn.Kernel {
-	var buffer []byte
-	return func(call *fn.Call) error {
-		elements, replaces := call.Args[0].Children[0], len(call.Args) > 2
-		return call.EachRow(func(row int) error {
-			within, delimiter, before := call.Args[0].Range(row), call.Args[1].Text(row), ""
-			joined := buffer[:0]
-			for i := int(within.Offset); i < int(within.End()); i++ {
-				text := elements.Text(i)
-				if elements.IsNull(i) {
-					if !replaces {
-						continue
-					}
-					text = call.Args[2].Text(row)
-				}
-				if size := len(joined) + len(before) + len(text); size > cap(joined) {
-					joined = append(vector.Alloc[byte](2 * size)[:0], joined...)
-				}
-				joined, before = append(append(joined, before...), text...), delimiter
+func appendJoined(joined []byte, args []*vector.Vector, row int) ([]byte, error) {
+	elements, within, started := args[0].Children[0], args[0].Range(row), false
+	for i := int(within.Offset); i < int(within.End()); i++ {
+		texts, at := elements, i
+		if elements.IsNull(i) {
+			if len(args) == 2 {
+				continue
 			}
-			buffer = joined
-			call.Out.SetBytes(row, joined)
-			return env.Check()
-		})
+			texts, at = args[2], row
+		}
+		if started {
+			joined = args[1].AppendTextTo(joined, row)
+		}
+		joined, started = texts.AppendTextTo(joined, at), true
 	}
+	return joined, nil
 }

@@ -49,6 +49,8 @@ func wordsOf[T int32 | int64](values []T) func(int32) uint64 {
 }
 
 // floatWords tells the two zeros apart, as the set operations of Spark's arrays do.
+//
+//go:noinline
 func floatWords[T float32 | float64](values []T) func(int32) uint64 {
 	return func(position int32) uint64 {
 		if x := float64(values[position]); !math.IsNaN(x) {

@@ -77,6 +77,8 @@ func (e extreme) pickRow(call *fn.Call, row int) {
 }
 
 // pickNumbers runs branch-free loops, and then does again the rows that have a NULL, a NaN or a zero, whose sign must not count.
+//
+//go:noinline
 func pickNumbers[T int32 | int64 | float64](e extreme) fn.Kernel {
 	return func(call *fn.Call) error {
 		out := vector.Values[T](call.Out)

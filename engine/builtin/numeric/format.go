@@ -62,7 +62,7 @@ func resolveToNumber(site *fn.Site) (fn.Overload, error) {
 	}
 	t, err := constantTemplate(site)
 	if t == nil {
-		return alwaysNull(site, types.Decimal(10, 0)), err
+		return fn.AlwaysNull(site.Types(), types.Decimal(10, 0)), err
 	}
 	precision := t.wholeDigits + t.scale
 	if precision > types.MaxPrecision {
@@ -98,7 +98,7 @@ func resolveToChar(site *fn.Site) (fn.Overload, error) {
 	t, err := constantTemplate(site)
 	switch {
 	case t == nil:
-		return alwaysNull(site, types.String), err
+		return fn.AlwaysNull(site.Types(), types.String), err
 	case from.Layout() == types.LayoutInt128:
 		return withSetting(site, writingBy[decimal.Int](t, from)), nil
 	}

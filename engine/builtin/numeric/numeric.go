@@ -44,14 +44,6 @@ func castTo(name, argument, want string) *fn.Function {
 	}
 }
 
-// alwaysNull is the overload of a call that has a constant NULL where it needs a setting.
-func alwaysNull(site *fn.Site, result types.Type) fn.Overload {
-	return fn.Overload{Args: site.Types(), Result: result, Infallible: true, NewKernel: fn.Stateless(func(call *fn.Call) error {
-		call.Out.SetAllNull()
-		return nil
-	})}
-}
-
 // withSetting adds to an overload of one argument the constant arguments that were read while binding.
 func withSetting(site *fn.Site, o fn.Overload) fn.Overload {
 	o.Args = append(o.Args[:1:1], site.Types()[1:]...)
@@ -74,14 +66,13 @@ func decimalFor(site *fn.Site, i int) (types.Type, error) {
 }
 
 // appending lifts a function that writes a string or a binary to a buffer.
+//
+//go:noinline
 func appending[A fn.Native](arg fn.Of[A], result fn.Of[string], write func(dst []byte, x A) ([]byte, error)) fn.Overload {
-	return fn.With(func(*fn.Env) fn.Overload {
-		var text []byte
-		return fn.Unary(arg, result, func(x A) (_ string, err error) {
-			text, err = write(text[:0], x)
-			return vector.AsText(text), err
-		})
-	})
+	return fn.Overload{Args: []types.Type{arg.Type}, Result: result.Type, NewKernel: fn.Stateless(func(call *fn.Call) error {
+		xs := fn.ColumnOf[A](call.Args[0])
+		return call.AppendEach(func(dst []byte, _ []*vector.Vector, row int) ([]byte, error) { return write(dst, xs.At(row)) })
+	})}
 }
 
 func appendRepeated(dst []byte, c byte, n int) []byte {

@@ -89,7 +89,7 @@ func (r rounder) resolveNearest(site *fn.Site) (fn.Overload, error) {
 		o, err = fn.Pure(fn.Double, fn.Double, r.double), site.Expect(0, types.Double)
 	}
 	if !known {
-		o = alwaysNull(site, o.Result)
+		o = fn.AlwaysNull(site.Types(), o.Result)
 	}
 	return withSetting(site, o), err
 }
@@ -106,10 +106,13 @@ func (r rounder) resolveDirected(site *fn.Site) (fn.Overload, error) {
 	case t.IsInteger():
 		return fn.Relabel(types.BigInt, types.BigInt), nil
 	case r.mode == decimal.Floor:
-		return site.Choose(fn.Pure(fn.Double, fn.BigInt, func(x float64) int64 { return cast.Saturate(math.Floor(x)) }))
+		return site.Choose(fn.Pure(fn.Double, fn.BigInt, floorToInteger))
 	}
-	return site.Choose(fn.Pure(fn.Double, fn.BigInt, func(x float64) int64 { return cast.Saturate(math.Ceil(x)) }))
+	return site.Choose(fn.Pure(fn.Double, fn.BigInt, ceilToInteger))
 }
+
+func floorToInteger(x float64) int64 { return cast.Saturate(math.Floor(x)) }
+func ceilToInteger(x float64) int64  { return cast.Saturate(math.Ceil(x)) }
 
 func (r rounder) resolveDirectedToScale(site *fn.Site) (fn.Overload, error) {
 	if scale := site.Args[1]; scale.Type.Kind != types.KindInt || scale.Value == nil || scale.Value.IsNull(0) {
@@ -158,6 +161,10 @@ func (r rounder) decimals(t types.Type) fn.Overload {
 		return fn.Pure(fn.Of[int64]{Type: t}, fn.Of[int64]{Type: result}, func(x int64) int64 {
 			return decimal.DropDigits(x, dropped, r.mode)
 		})
+	case dropped > 0 && r.scale >= 0 && result.Layout() == types.LayoutInt64:
+		return droppingWide[int64](t, result, r.mode)
+	case dropped > 0 && r.scale >= 0:
+		return droppingWide[decimal.Int](t, result, r.mode)
 	}
 	o := cast.MapExact(t, result, func(x decimal.Int) (decimal.Int, error) {
 		rounded, ok := r.exact(x, int(t.Scale))
@@ -168,6 +175,15 @@ func (r rounder) decimals(t types.Type) fn.Overload {
 	})
 	o.Infallible = r.scale >= 0
 	return o
+}
+
+//go:noinline
+func droppingWide[R decimal.Stored](from, to types.Type, mode decimal.Rounding) fn.Overload {
+	dropped := int(from.Scale - to.Scale)
+	return fn.Pure(fn.Of[decimal.Int]{Type: from}, fn.Of[R]{Type: to}, func(x decimal.Int) R {
+		x, _ = decimal.Rescale(x, dropped, 0, mode)
+		return decimal.Narrow[R](x)
+	})
 }
 
 // exactPowers is the exponent of the largest power of ten that is a DOUBLE.

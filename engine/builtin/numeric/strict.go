@@ -1,6 +1,10 @@
 package numeric
 
-import "math"
+import (
+	"math"
+
+	"lakescript/arrowtable/vector"
+)
 
 // Spark computes exp, log and pow with Java's StrictMath, which is defined by the algorithms of fdlibm.
 // Go's own differ in the last digits: its Log10(1000) is below 3, and its Pow drifts with the exponent.
@@ -14,10 +18,27 @@ const (
 // highPart clears the low 32 bits, so that products of two such values are exact.
 func highPart(x float64) float64 { return math.Float64frombits(math.Float64bits(x) &^ math.MaxUint32) }
 
-// split returns a mantissa in [1, 2), its exponent, and the first 20 bits of its fraction.
+// split returns the mantissa in [1, 2) of a positive number, its exponent, and the first 20 bits of its fraction.
 func split(x float64) (mantissa float64, exponent int, leading uint64) {
-	mantissa, exponent = math.Frexp(x)
-	return 2 * mantissa, exponent - 1, math.Float64bits(mantissa) >> 32 & 0xfffff
+	if x < 0x1p-1022 {
+		x, exponent = x*0x1p54, -54
+	}
+	word := math.Float64bits(x)
+	return math.Float64frombits(word&(1<<52-1) | 1023<<52), exponent + int(word>>52) - 1023, word >> 32 & 0xfffff
+}
+
+// halvedIf moves a factor of 2 from a mantissa to its exponent, without a branch.
+func halvedIf(halves bool, mantissa float64, exponent int) (float64, int) {
+	n := vector.BoolToInt(halves)
+	return math.Float64frombits(math.Float64bits(mantissa) - uint64(n)<<52), exponent + n
+}
+
+// scaled is math.Ldexp for a number near 1.
+func scaled(x float64, exponent int) float64 {
+	if exponent < -1000 || exponent > 1000 {
+		return math.Ldexp(x, exponent)
+	}
+	return x * math.Float64frombits(uint64(exponent+1023)<<52)
 }
 
 func isPositiveFinite(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
@@ -44,7 +65,7 @@ func strictExp(x float64) float64 {
 	high, low := x-k*ln2High, k*ln2Low
 	r := high - low
 	c := expRemainder(r)
-	return math.Ldexp(1-(low-r*c/(2-c)-high), int(k))
+	return scaled(1-(low-r*c/(2-c)-high), int(k))
 }
 
 func strictLog(x float64) float64 {
@@ -52,9 +73,7 @@ func strictLog(x float64) float64 {
 		return math.Log(x)
 	}
 	x, exponent, leading := split(x)
-	if leading >= 0x6a09c { // above the square root of 2
-		x, exponent = x/2, exponent+1
-	}
+	x, exponent = halvedIf(leading >= 0x6a09c, x, exponent) // above the square root of 2
 	f, k := x-1, float64(exponent)
 	if (leading+2)&0xfffff < 3 {
 		return k*ln2High - (f*f*(0.5-f*(1.0/3)) - k*ln2Low - f)
@@ -64,7 +83,7 @@ func strictLog(x float64) float64 {
 	w := z * z
 	r := z*(6.666666666666735130e-01+w*(2.857142874366239149e-01+w*(1.818357216161805012e-01+w*1.479819860511658591e-01))) +
 		w*(3.999999999940941908e-01+w*(2.222219843214978396e-01+w*1.531383769920937332e-01))
-	if leading >= 0x6147a && leading <= 0x6b851 {
+	if leading-0x6147a <= 0x6b851-0x6147a {
 		half := 0.5 * f * f
 		return k*ln2High - (half - (s*(half+r) + k*ln2Low) - f)
 	}
@@ -76,9 +95,7 @@ func strictLog10(x float64) float64 {
 		return math.Log(x)
 	}
 	x, exponent, _ := split(x)
-	if exponent < 0 {
-		x, exponent = x/2, exponent+1
-	}
+	x, exponent = halvedIf(exponent < 0, x, exponent)
 	k := float64(exponent)
 	return k*3.69423907715893078616e-13 + math.Log10E*strictLog(x) + k*3.01029995663611771306e-01
 }
@@ -118,8 +135,11 @@ func positivePow(x, y float64) float64 {
 	u, v := t*6.93147182464599609375e-01, (low-(t-high))*math.Ln2+t*-1.90465429995776804525e-09
 	z := u + v
 	w, c := v-(z-u), expRemainder(z)
-	return math.Ldexp(1-(z*c/(c-2)-(w+z*w)-z), int(n))
+	return scaled(1-(z*c/(c-2)-(w+z*w)-z), int(n))
 }
+
+// centres holds the numbers around which a logarithm is expanded, each with its own in two parts.
+var centres = [2][3]float64{{1}, {1.5, 5.84962487220764160156e-01, 1.35003920212974897128e-08}}
 
 func preciseLog2(x float64) (high, low float64) {
 	const (
@@ -128,12 +148,9 @@ func preciseLog2(x float64) (high, low float64) {
 		ratioLow  = -7.02846165095275826516e-09
 	)
 	x, exponent, leading := split(x)
-	centre, centreHigh, centreLow := 1.0, 0.0, 0.0
-	if leading >= 0xbb67a {
-		x, exponent = x/2, exponent+1
-	} else if leading > 0x3988e {
-		centre, centreHigh, centreLow = 1.5, 5.84962487220764160156e-01, 1.35003920212974897128e-08
-	}
+	x, exponent = halvedIf(leading >= 0xbb67a, x, exponent)
+	near := &centres[vector.BoolToInt(leading-0x3988f < 0xbb67a-0x3988f)]
+	centre, centreHigh, centreLow := near[0], near[1], near[2]
 	u, v := x-centre, 1/(x+centre)
 	s := u * v
 	sHigh, sumHigh := highPart(s), highPart(x+centre)

@@ -146,6 +146,8 @@ func compareStep[T number](c comparison, x, y vector.Slot[T], r vector.Slot[uint
 }
 
 // byOrder compares with a function that returns -1, 0 or 1, and that may be asked about NULL rows.
+//
+//go:noinline
 func (c comparison) byOrder(order func(a *vector.Vector, i int, b *vector.Vector, j int) int) fn.Overload {
 	wanted := [...]int{equal: 0, less: -1, greater: 1}[c.relation]
 	return fn.Overload{

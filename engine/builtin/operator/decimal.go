@@ -104,7 +104,11 @@ func (d decimals) multiply() fn.Overload {
 
 func (d decimals) divide() fn.Overload {
 	result := decimal.QuotientType(d.a, d.b)
-	return d.quotient("/", result, result, decimal.HalfUp)
+	o, shift := d.quotient("/", result, result, decimal.HalfUp), int(result.Scale+d.b.Scale)-int(d.a.Scale)
+	if shift < 0 || shift > types.MaxShortPrecision {
+		return o
+	}
+	return withQuickQuotients(o, shift)
 }
 
 // divideWhole keeps the low 64 bits of a quotient that is too long for a BIGINT, as Spark does.

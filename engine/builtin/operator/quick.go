@@ -58,6 +58,8 @@ func (s quickSum) run(out []decimal.Int, xs, ys lowWords) {
 }
 
 // withQuickPath puts the loops of this file in front of an overload that takes values of any size.
+//
+//go:noinline
 func withQuickPath(o fn.Overload, sum quickSum) fn.Overload {
 	newKernel, newStep, isProduct := o.NewKernel, o.NewStep, sum == quickSum{}
 	o.NewKernel = func(env *fn.Env) fn.Kernel {
@@ -108,3 +110,38 @@ func wordsOf(v *vector.Vector) words {
 }
 
 func (w words) isLong() bool { return w.high != nil && *w.high != *w.low>>63 }
+
+// withQuickQuotients does the same for a division whose dividend gains up to 18 digits. Such a quotient has at
+// most 37, and a type with fewer than 38 was made to hold it.
+//
+//go:noinline
+func withQuickQuotients(o fn.Overload, shift int) fn.Overload {
+	newKernel := o.NewKernel
+	o.NewKernel = func(env *fn.Env) fn.Kernel {
+		exact := newKernel(env)
+		return func(call *fn.Call) error {
+			quotients := quickQuotients[int64]
+			if isWide(call.Out.Type) {
+				quotients = quickQuotients[decimal.Int]
+			}
+			if allShort(call.Args[0]) && allShort(call.Args[1]) && quotients(call, shift) {
+				return nil
+			}
+			return exact(call)
+		}
+	}
+	return o
+}
+
+// quickQuotients gives up at a divisor of zero.
+func quickQuotients[R decimal.Stored](call *fn.Call, shift int) (ok bool) {
+	out, xs, ys := vector.Values[R](call.Out), lowWordsOf(call.Args[0]), lowWordsOf(call.Args[1])
+	for i := range out {
+		if y := ys.at(i); y != 0 {
+			out[i] = decimal.Narrow[R](decimal.ShortQuotient(xs.at(i), y, shift, decimal.HalfUp))
+		} else if !call.Out.IsNull(i) {
+			return false
+		}
+	}
+	return true
+}

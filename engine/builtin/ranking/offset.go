@@ -65,6 +65,8 @@ const noRow = -1
 
 // reading declares a function that returns its first argument from the rows that locate names, and
 // else its third argument or NULL.
+//
+//go:noinline
 func reading(skipsNulls bool, args []types.Type, locate func(w *fn.Window, c *counted, sources []int32)) fn.Overload {
 	return fn.Overload{Args: args, Result: args[0], NewRanker: func(*fn.Env) fn.Ranker {
 		var c counted

@@ -18,13 +18,14 @@ type pathCache struct {
 	backticks bool
 	text      []byte
 	steps     []jsontext.Step
-	ok        bool
+	ok, wild  bool
 }
 
 func (c *pathCache) parse(path string) ([]jsontext.Step, bool) {
 	if path != string(c.text) {
 		c.text = append(c.text[:0], path...)
 		c.steps, c.ok = jsontext.ParsePath(c.steps[:0], vector.AsText(c.text), c.backticks)
+		c.wild = slices.ContainsFunc(c.steps, func(step jsontext.Step) bool { return step.Kind == jsontext.Wildcard })
 	}
 	return c.steps, c.ok
 }
@@ -37,6 +38,8 @@ type extractor struct {
 }
 
 // extracting resolves a function of a text and a path.
+//
+//go:noinline
 func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step) (string, bool)) resolver {
 	o := fn.Overload{Args: []types.Type{types.String, types.String}, Result: types.String, NewKernel: func(*fn.Env) fn.Kernel {
 		e, paths := &extractor{Document: jsontext.Document{Dialect: lenient}}, pathCache{backticks: backticks}

@@ -290,6 +290,7 @@ func setInteger(text string, out *vector.Vector, row int) bool {
 	return ok && out.Int(row) == x
 }
 
+//go:noinline
 func floatReader[T float32 | float64](d *jsontext.Document, parse func(string) (T, bool)) nodeReader {
 	return func(n jsontext.Node, out *vector.Vector, row int) fit {
 		kind, text := d.Kind(n), d.Text(n)

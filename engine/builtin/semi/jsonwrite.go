@@ -49,12 +49,14 @@ func valueWriter(env *fn.Env, t types.Type, o *Options) cast.Formatter {
 	return quoting(o.textWriter(env, t))
 }
 
+//go:noinline
 func floatWriter[T float32 | float64](write func([]byte, T) []byte) cast.Formatter {
 	return func(dst []byte, v *vector.Vector, row int) []byte {
 		return appendFloat(dst, vector.At[T](v, row), write)
 	}
 }
 
+//go:noinline
 func quoting(write cast.Formatter) cast.Formatter {
 	var text []byte
 	return func(dst []byte, v *vector.Vector, row int) []byte {
@@ -103,6 +105,8 @@ func structWriter(env *fn.Env, fields []types.Field, o *Options) cast.Formatter 
 }
 
 // listWriter writes a map, or an array if key is nil.
+//
+//go:noinline
 func listWriter(brackets string, key, value cast.Formatter) cast.Formatter {
 	return func(dst []byte, v *vector.Vector, row int) []byte {
 		dst = append(dst, brackets[0])

@@ -28,14 +28,7 @@ func byRow(args []types.Type, result types.Type, build func(env *fn.Env) rowFunc
 
 // written makes the overload that writes its first argument as text.
 func written(site *fn.Site, build func(env *fn.Env) cast.Formatter) fn.Overload {
-	return byRow(site.Types(), types.String, func(env *fn.Env) rowFunc {
-		write, buffer := build(env), []byte(nil)
-		return func(call *fn.Call, row int) error {
-			buffer = write(buffer[:0], call.Args[0], row)
-			call.Out.SetBytes(row, buffer)
-			return nil
-		}
-	})
+	return fn.Appending(site.Types(), types.String, func(env *fn.Env) fn.Appender { return cast.Appender(build(env)) })
 }
 
 // textFirst returns the types of the arguments, with STRING for the first.

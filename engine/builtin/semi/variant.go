@@ -1,7 +1,6 @@
 package semi
 
 import (
-	"slices"
 	"strings"
 
 	"lakescript/arrowtable/types"
@@ -135,7 +134,7 @@ func resolveVariantGet(site *fn.Site) (_ fn.Overload, err error) {
 		return func(call *fn.Call, row int) error {
 			path := call.Args[1].Text(row)
 			steps, ok := paths.parse(path)
-			if !ok || slices.ContainsFunc(steps, func(step jsontext.Step) bool { return step.Kind == jsontext.Wildcard }) {
+			if !ok || paths.wild {
 				return sqlerr.InvalidVariantPath.New(strings.Clone(path), name)
 			}
 			if part, ok := follow(variant.Open(call.Args[0].Text(row)), steps); ok {

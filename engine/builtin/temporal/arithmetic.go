@@ -239,6 +239,7 @@ func printed(inner fn.Overload) fn.Overload {
 	}}
 }
 
+//go:noinline
 func subtractTimestamps(common types.Type) fn.Overload {
 	return zoned(common, func(zone *datetime.Zone) fn.Overload {
 		return fn.Dyadic(of[int64](common), of[int64](common), fn.DayTime, func(end, start int64) (int64, error) {

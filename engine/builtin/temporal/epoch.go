@@ -67,6 +67,7 @@ var epochFunctions = []*fn.Function{
 	},
 }
 
+//go:noinline
 func fromEpoch(size int64) fn.Overload {
 	return fn.Unary(fn.BigInt, fn.Timestamp, func(count int64) (int64, error) { return inRange(datetime.MulAdd(count, size, 0)) })
 }

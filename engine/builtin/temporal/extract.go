@@ -41,7 +41,7 @@ func resolveExtract(site *fn.Site) (fn.Overload, error) {
 	}
 	name, ok, err := site.ConstantText(0)
 	if !ok {
-		return alwaysNull(site, types.Double), err
+		return fn.AlwaysNull(site.Types(), types.Double), err
 	}
 	source := site.Args[1].Type
 	i := slices.IndexFunc(extractFields, func(f extractField) bool {

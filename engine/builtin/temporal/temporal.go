@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"lakescript/arrowtable/types"
-	"lakescript/arrowtable/vector"
 	"lakescript/engine/datetime"
 	"lakescript/engine/fn"
 )
@@ -35,14 +34,6 @@ func zoneOf(t types.Type, env *fn.Env) *datetime.Zone {
 // zoned builds an overload for each goroutine, with the converter for values of type t.
 func zoned(t types.Type, build func(zone *datetime.Zone) fn.Overload) fn.Overload {
 	return fn.With(func(env *fn.Env) fn.Overload { return build(zoneOf(t, env)) })
-}
-
-// alwaysNull is the overload of a call that is NULL whatever its arguments are.
-func alwaysNull(site *fn.Site, result types.Type) fn.Overload {
-	return fn.Overload{Args: site.Types(), Result: result, Infallible: true, NewKernel: fn.Stateless(func(call *fn.Call) error {
-		call.Out.SetAllNull()
-		return nil
-	})}
 }
 
 // rowFunc is a row function that was prepared from a text.
@@ -93,18 +84,18 @@ func byText[A, R fn.Native](a fn.Of[A], result fn.Of[R], prepare func(env *fn.En
 	}}
 }
 
-func runByText[A, R fn.Native](call *fn.Call, cache *prepared[rowFunc[A, R]]) (err error) {
+func runByText[A, R fn.Native](call *fn.Call, cache *prepared[rowFunc[A, R]]) error {
 	xs, texts, out := fn.ColumnOf[A](call.Args[0]), call.Args[1], fn.ColumnOf[R](call.Out)
-	valid, varies := call.Out.Validity(), !texts.IsConstant()
-	var f rowFunc[A, R]
 	for row := range call.Rows {
-		if valid != nil && !vector.Bit(valid, row) {
+		if call.Out.IsNull(row) {
 			continue
 		}
-		if f == nil || varies {
-			if f, err = cache.get(texts.Text(row)); err != nil {
-				return err
-			}
+		f, err := cache.get(texts.Text(row))
+		if err != nil {
+			return err
+		}
+		if texts.IsConstant() {
+			return fn.MapRows(call, f)
 		}
 		if r, err := f(xs.At(row)); err == nil {
 			out.Set(row, r)

@@ -84,6 +84,8 @@ func Format(site *fn.Site) (fn.Overload, error) {
 }
 
 // formatting writes values that count units of so many microseconds.
+//
+//go:noinline
 func formatting(t types.Type, size int64) fn.Overload {
 	return byText(of[int64](t), fn.String, func(env *fn.Env, pattern string) (rowFunc[int64, string], error) {
 		formatter, err := datetime.NewFormatter(pattern)

@@ -93,6 +93,8 @@ func prepareDateTrunc(env *fn.Env, name string) (rowFunc[int64, int64], error) {
 }
 
 // floorTo spells out the common sizes, since dividing by a constant is several times quicker.
+//
+//go:noinline
 func floorTo(size int64) rowFunc[int64, int64] {
 	switch size {
 	case datetime.MicrosPerDay:

@@ -51,6 +51,7 @@ func namedZones() *prepared[*datetime.Zone] {
 	return &prepared[*datetime.Zone]{prepare: datetime.UTC.Named}
 }
 
+//go:noinline
 func converting(move func(*datetime.Zone, int64) (int64, bool)) []fn.Overload {
 	return overloads(byText(fn.Timestamp, fn.Timestamp, func(_ *fn.Env, id string) (rowFunc[int64, int64], error) {
 		zone, err := datetime.UTC.Named(id)

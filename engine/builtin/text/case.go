@@ -54,23 +54,22 @@ func (m *caseMapper) word(w uint64) uint64 {
 
 // apply returns the image of s, which is good until the next call.
 func (m *caseMapper) apply(s string) string {
-	m.buffer = append(append(m.buffer[:0], s...), 0, 0, 0, 0, 0, 0, 0)
-	var seen uint64
-	for rest := m.buffer; len(rest) >= 8; rest = rest[8:] {
-		w := binary.LittleEndian.Uint64(rest)
-		seen |= w
-		binary.LittleEndian.PutUint64(rest, m.word(w))
-	}
-	if seen&highBits == 0 {
-		return vector.AsText(m.buffer[:len(s)])
+	m.buffer = m.appendImage(m.buffer[:0], s)
+	return vector.AsText(m.buffer)
+}
+
+func (m *caseMapper) appendImage(dst []byte, s string) []byte {
+	if image := vector.Roomy(dst, len(s))[:len(dst)+len(s)]; m.mapASCII(image[len(dst):], s) {
+		return image
 	}
 	if m.full == nil {
 		m.full = new(m.caser(language.Und))
 	}
 	m.full.Reset()
 	// No character's image is more than three times as long, so the transformation cannot run out of room.
-	n, _, _ := m.full.Transform(vector.Sized(&m.buffer, 3*len(s)+utf8.UTFMax), vector.AsBytes(s), true)
-	return vector.AsText(m.buffer[:n])
+	dst = vector.Roomy(dst, 3*len(s)+utf8.UTFMax)
+	n, _, _ := m.full.Transform(dst[len(dst):cap(dst)], vector.AsBytes(s), true)
+	return dst[:len(dst)+n]
 }
 
 // inline maps a string that lies in its view, unless it has other characters than ASCII.
@@ -79,6 +78,25 @@ func (m *caseMapper) inline(view *vector.View) (vector.View, bool) {
 	return vector.View{Head: m.word(view.Head), Tail: m.word(view.Tail)}, view.IsInline() && (view.Head>>32|view.Tail)&highBits == 0
 }
 
+// mapASCII fills a buffer that is as long as s, and reports whether s was ASCII.
+func (m *caseMapper) mapASCII(image []byte, s string) bool {
+	var seen uint64
+	if len(s) < 8 {
+		for i := range image {
+			image[i], seen = byte(m.word(uint64(s[i]))), seen|uint64(s[i])
+		}
+		return seen&highBits == 0
+	}
+	for i := 0; i < len(s); i += 8 {
+		at := min(i, len(s)-8) // the last word overlaps
+		w := wordAt(s, at)
+		seen |= w
+		binary.LittleEndian.PutUint64(image[at:at+8], m.word(w))
+	}
+	return seen&highBits == 0
+}
+
+//go:noinline
 func changingCase(newMapper func() *caseMapper) fn.Overload {
 	o := fn.Overload{Args: of(types.String), Result: types.String, Infallible: true}
 	o.NewKernel = func(*fn.Env) fn.Kernel {
@@ -89,7 +107,7 @@ func changingCase(newMapper func() *caseMapper) fn.Overload {
 			for i := range views {
 				var ok bool
 				if out[i], ok = m.inline(&views[i]); !ok {
-					call.Out.SetText(i, m.apply(in.TextOf(&views[i])))
+					call.Out.SetBuilt(i, m.appendImage(call.Out.TextRoom(views[i].Len()), in.TextOf(&views[i])))
 				}
 			}
 			return nil
@@ -114,7 +132,7 @@ func initcap(collation types.Collation) []fn.Overload {
 	if collation != 0 {
 		wordLength = untilWordBreak
 	}
-	return []fn.Overload{building(of(types.String), types.String, func(*fn.Env) appender { return capitalizing(wordLength) }).NeverFails()}
+	return []fn.Overload{fn.Appending(of(types.String), types.String, func(*fn.Env) fn.Appender { return capitalizing(wordLength) }).NeverFails()}
 }
 
 func untilSpace(s string) int {
@@ -139,14 +157,14 @@ func untilWordBreak(s string) int {
 	return len(s)
 }
 
-func capitalizing(wordLength func(string) int) appender {
+func capitalizing(wordLength func(string) int) fn.Appender {
 	lower, title := newLower(), cases.Title(language.Und)
 	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
 		for rest := args[0].Text(row); rest != ""; {
 			word, start := rest[:wordLength(rest)], len(dst)
 			rest = rest[len(word):]
 			if first, width := utf8.DecodeRuneInString(word); first < utf8.RuneSelf {
-				dst = append(dst, lower.apply(word)...)
+				dst = lower.appendImage(dst, word)
 				dst[start] = byte(unicode.ToUpper(first))
 			} else {
 				// The whole word is lowered, since a final sigma depends on what precedes it.

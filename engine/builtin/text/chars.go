@@ -14,20 +14,25 @@ const (
 	highBits = 0x8080808080808080
 )
 
-func wordAt(s string, i int) uint64 { return binary.LittleEndian.Uint64(vector.AsBytes(s)[i:]) }
+func wordAt(s string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
 
+// isASCII reads words that overlap, so that the usual lengths need no loop.
 func isASCII(s string) bool {
 	var seen uint64
-	if len(s) < 8 {
-		for i := range len(s) {
-			seen |= uint64(s[i])
+	switch n, b := len(s), vector.AsBytes(s); {
+	case n >= 16:
+		for i := 16; i < n-16; i += 16 {
+			seen |= wordAt(s, i) | wordAt(s, i+8)
 		}
-		return seen&highBits == 0
+		seen |= wordAt(s, 0) | wordAt(s, 8) | wordAt(s, n-16) | wordAt(s, n-8)
+	case n >= 8:
+		seen = wordAt(s, 0) | wordAt(s, n-8)
+	case n >= 4:
+		seen = uint64(binary.LittleEndian.Uint32(b) | binary.LittleEndian.Uint32(b[n-4:]))
+	case n > 0:
+		seen = uint64(s[0] | s[n/2] | s[n-1])
 	}
-	for i := 0; i < len(s)-8; i += 8 {
-		seen |= wordAt(s, i)
-	}
-	return (seen|wordAt(s, len(s)-8))&highBits == 0
+	return seen&highBits == 0
 }
 
 // charWidth returns the bytes in the first character of s, going by its first byte alone as Spark does.

@@ -49,10 +49,7 @@ func resolveConcat(site *fn.Site) (fn.Overload, error) {
 }
 
 func concatText(t types.Type) fn.Overload {
-	o := appending(of(t), t, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-		return appendAll(dst, args, row), nil
-	})
-	o.Variadic = true
+	o := fn.Overload{Args: of(t), Variadic: true, Result: t, NewKernel: fn.Stateless(joinTexts)}
 	o.NewStep = func(_ *fn.Env, args []*vector.Vector, out *vector.Vector) fn.Step {
 		var buffer []byte
 		return fn.TextStep(args, out, func() string {
@@ -63,9 +60,23 @@ func concatText(t types.Type) fn.Overload {
 	return o.NeverFails()
 }
 
+func joinTexts(call *fn.Call) error {
+	args, out := call.Args, call.Out
+	for start, end := call.Run(0); start < end; start, end = call.Run(end) {
+		for row := start; row < end; row++ {
+			size := 0
+			for _, arg := range args {
+				size += vector.At[vector.View](arg, row).Len()
+			}
+			out.SetBuilt(row, appendAll(out.TextRoom(size), args, row))
+		}
+	}
+	return call.Err()
+}
+
 func appendAll(dst []byte, args []*vector.Vector, row int) []byte {
 	for _, arg := range args {
-		dst = append(dst, arg.Text(row)...)
+		dst = arg.AppendTextTo(dst, row)
 	}
 	return dst
 }
@@ -95,23 +106,26 @@ func resolveConcatWS(site *fn.Site) (fn.Overload, error) {
 }
 
 func appendSeparated(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-	if args[0].IsNull(row) {
+	separator, joined := args[0], false
+	if separator.IsNull(row) {
 		return dst, fn.ErrNull
 	}
-	separator, pending := args[0].Text(row), ""
-	add := func(v *vector.Vector, i int) {
-		if !v.IsNull(i) {
-			text := v.Text(i)
-			dst, pending = append(append(grow(dst, len(pending)+len(text)), pending...), text...), separator
+	for _, texts := range args[1:] {
+		if texts.IsNull(row) {
+			continue
 		}
-	}
-	for _, arg := range args[1:] {
-		if arg.Type.Kind != types.KindArray {
-			add(arg, row)
-		} else if elements := arg.Range(row); !arg.IsNull(row) {
-			for i := elements.Offset; i < elements.End(); i++ {
-				add(arg.Children[0], int(i))
+		first, end := row, row+1
+		if texts.Layout() == types.LayoutList {
+			texts, first, end = texts.Children[0], int(texts.Range(row).Offset), int(texts.Range(row).End())
+		}
+		for i := first; i < end; i++ {
+			if texts.IsNull(i) {
+				continue
 			}
+			if joined {
+				dst = separator.AppendTextTo(dst, row)
+			}
+			dst, joined = texts.AppendTextTo(dst, i), true
 		}
 	}
 	return dst, nil

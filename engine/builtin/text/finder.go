@@ -16,7 +16,12 @@ func finderFor(collation types.Collation) finder { return finder{collation == ty
 
 // first returns the bounds of the first match, or a negative start.
 func (f finder) first(s, needle string) (start, end int) {
-	if !f.ignoreCase {
+	switch {
+	case f.ignoreCase:
+	case len(needle) == 1:
+		start = strings.IndexByte(s, needle[0])
+		return start, start + 1
+	default:
 		start = simd.Index(s, needle)
 		return start, start + len(needle)
 	}

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"encoding/binary"
 	"math"
 
 	"lakescript/arrowtable/types"
@@ -49,13 +50,17 @@ func appendCopies(dst []byte, s string, n int) ([]byte, error) {
 		return dst, sqlerr.ArithmeticOverflow.New("a string cannot be longer than 2 GB")
 	}
 	start := len(dst)
-	dst = append(grow(dst, size), s...)
+	if len(s) == 1 && size <= 8 {
+		return binary.LittleEndian.AppendUint64(dst, lowBits*uint64(s[0]))[:start+size], nil
+	}
+	dst = append(vector.Roomy(dst, size), s...)
 	for done := len(s); done < size; done = len(dst) - start {
 		dst = append(dst, dst[start:start+min(done, size-done)]...)
 	}
 	return dst, nil
 }
 
+//go:noinline
 func padding(before bool) resolver {
 	return func(site *fn.Site) (fn.Overload, error) {
 		t, u, pad := types.String, inChars, " "
@@ -79,9 +84,12 @@ func (u unit) appendPadded(dst []byte, s string, length int, pad string, before 
 	if !before {
 		dst = append(dst, s...)
 	}
-	padLength := u.count(pad)
-	dst, err := appendCopies(dst, pad, missing/padLength)
-	if dst = append(dst, pad[:u.offset(pad, missing%padLength)]...); before {
+	copies, rest := missing, ""
+	if len(pad) > 1 {
+		copies, rest = missing/u.count(pad), pad[:u.offset(pad, missing%u.count(pad))]
+	}
+	dst, err := appendCopies(dst, pad, copies)
+	if dst = append(dst, rest...); before {
 		dst = append(dst, s...)
 	}
 	return dst, err

@@ -127,7 +127,7 @@ type printer struct {
 func resolvePrintf(site *fn.Site) (fn.Overload, error) {
 	args := site.Types()
 	args[0] = types.String
-	o := building(args, types.String, func(env *fn.Env) appender {
+	o := fn.Appending(args, types.String, func(env *fn.Env) fn.Appender {
 		p := &printer{formats: memo[[]directive]{compile: parseFormat}, upper: newUpper()}
 		for _, t := range args {
 			p.formatters = append(p.formatters, cast.NewFormatter(env, t))
@@ -147,7 +147,7 @@ func (p *printer) appendRow(dst []byte, args []*vector.Vector, row int) ([]byte,
 		d := &directives[i]
 		dst = append(dst, d.text...)
 		start := len(dst)
-		if dst, err = p.convert(grow(dst, max(d.width, d.precision, 0)), d, args, row); d.verb >= 'A' && d.verb <= 'Z' {
+		if dst, err = p.convert(vector.Roomy(dst, max(d.width, d.precision, 0)), d, args, row); d.verb >= 'A' && d.verb <= 'Z' {
 			dst = append(dst[:start], p.upper.apply(vector.AsText(dst[start:]))...)
 		}
 		if missing := d.width - javaLength(vector.AsText(dst[start:])); d.has('-') {

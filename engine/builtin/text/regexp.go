@@ -2,6 +2,7 @@ package text
 
 import (
 	"errors"
+	"strings"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -75,25 +76,36 @@ func searching(result types.Type, integers int, newSearch func() search) resolve
 	return searchingWith(of(types.String, types.String, types.Int)[:2+integers], result, newSearch)
 }
 
+//go:noinline
 func searchingWith(args []types.Type, result types.Type, newSearch func() search) resolver {
 	return func(site *fn.Site) (fn.Overload, error) {
 		name, ignoreCase := site.Name, collationOf(site) == types.UTF8Lcase
 		return keepingCollation(fn.Overload{Args: args, Result: result, NewKernel: func(env *fn.Env) fn.Kernel {
 			patterns, search, check := newPatternCache(name, ignoreCase), newSearch(), env.Check
 			return func(call *fn.Call) error {
-				return call.EachRow(func(row int) error {
-					re, err := patterns.get(call.Args[1].Text(row))
-					if err == nil {
+				var re *javaregexp.Regexp
+				shareSubjects(call)
+				return call.EachRow(func(row int) (err error) {
+					if re == nil || !call.Args[1].IsConstant() {
+						if re, err = patterns.get(call.Args[1].Text(row)); err != nil {
+							return err
+						}
 						re.Check = check
-						err = search(call, row, call.Args[0].Text(row), re)
 					}
-					if errors.Is(err, javaregexp.ErrTooCostly) {
+					if err = search(call, row, call.Args[0].Text(row), re); err != nil && errors.Is(err, javaregexp.ErrTooCostly) {
 						return sqlerr.PatternTooCostly.New(patterns.source)
 					}
 					return err
 				})
 			}
 		}})(site)
+	}
+}
+
+// shareSubjects lets the elements of a result be parts of the subjects.
+func shareSubjects(call *fn.Call) {
+	if call.Out.Layout() == types.LayoutList {
+		call.Out.Children[0].ShareText(call.Args[0])
 	}
 }
 
@@ -167,24 +179,34 @@ func extractFirst(call *fn.Call, row int, s string, re *javaregexp.Regexp) error
 func extractAll(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
 	elements := call.Out.Children[0]
 	defer call.Out.CloseList(row, elements.Len())
-	return eachGroup(re, s, intAt(call.Args[2], row), func(text string) bool { elements.AppendText(text); return true })
-}
-
-func split(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
-	parts, limit := call.Out.Children[0], intAt(call.Args[2], row)
-	first, done := parts.Len(), 0
-	byCharacter := call.Args[1].Text(row) == ""
-	err := re.Each(s, func(m *javaregexp.Match) bool {
-		if parts.Len()-first == limit-1 || byCharacter && m.Start() == len(s) {
-			return false
-		}
-		if m.End() > 0 { // an empty match at the start cuts nothing off
-			parts.AppendText(s[done:m.Start()])
-			done = m.End()
-		}
+	return eachGroup(re, s, intAt(call.Args[2], row), func(text string) bool {
+		elements.AppendView(call.Args[0].PartView(row, text))
 		return true
 	})
-	parts.AppendText(s[done:])
+}
+
+func split(call *fn.Call, row int, s string, re *javaregexp.Regexp) (err error) {
+	in, parts, limit := call.Args[0], call.Out.Children[0], intAt(call.Args[2], row)
+	first, done := parts.Len(), 0
+	if delimiter := re.Literal(); len(delimiter) == 1 && limit <= 0 {
+		for n := strings.IndexByte(s, delimiter[0]); n >= 0; n = strings.IndexByte(s[done:], delimiter[0]) {
+			parts.AppendView(in.PartView(row, s[done:done+n]))
+			done += n + 1
+		}
+	} else {
+		byCharacter := call.Args[1].Text(row) == ""
+		err = re.Each(s, func(m *javaregexp.Match) bool {
+			if parts.Len()-first == limit-1 || byCharacter && m.Start() == len(s) {
+				return false
+			}
+			if m.End() > 0 { // an empty match at the start cuts nothing off
+				parts.AppendView(in.PartView(row, s[done:m.Start()]))
+				done = m.End()
+			}
+			return true
+		})
+	}
+	parts.AppendView(in.PartView(row, s[done:]))
 	call.Out.CloseList(row, first)
 	return err
 }
@@ -220,7 +242,7 @@ func (r *replacer) replace(call *fn.Call, row int, s string, re *javaregexp.Rege
 	replacement, invalid := r.replacements.get(call.Args[2].Text(row))
 	subject, dst, done, matched := s[skipped:], append(r.buffer[:0], s[:skipped]...), 0, false
 	err := re.Each(subject, func(m *javaregexp.Match) bool {
-		dst = append(grow(dst, m.Start()-done+len(r.replacements.source)), subject[done:m.Start()]...)
+		dst = append(vector.Roomy(dst, m.Start()-done+len(r.replacements.source)), subject[done:m.Start()]...)
 		dst, done, matched = replacement.Append(dst, m), m.End(), true
 		return true
 	})

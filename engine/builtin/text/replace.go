@@ -27,7 +27,7 @@ var replaceFunctions = []*fn.Function{
 		Doc:      "Replaces each character of input that occurs in from with the one at the same position in to, or removes it if to is too short.",
 		Examples: []fn.Example{{SQL: "translate('1.250,5 €', ',€. ', '.$')", Want: "1250.5$"}},
 		Resolve: collated(func(collation types.Collation) []fn.Overload {
-			return overloads(building(of(types.String, types.String, types.String), types.String, func(*fn.Env) appender {
+			return overloads(fn.Appending(of(types.String, types.String, types.String), types.String, func(*fn.Env) fn.Appender {
 				return (&translation{finder: finderFor(collation)}).appendRow
 			}).NeverFails())
 		}),
@@ -55,7 +55,7 @@ func (f finder) appendReplaced(dst []byte, args []*vector.Vector, row int) ([]by
 		if start < 0 {
 			break
 		}
-		dst, s = append(append(grow(dst, start+len(replacement)), s[:start]...), replacement...), s[end:]
+		dst, s = append(append(vector.Roomy(dst, start+len(replacement)), s[:start]...), replacement...), s[end:]
 	}
 	return append(dst, s...), nil
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
 	"lakescript/engine/sqlerr"
 )
@@ -32,7 +33,7 @@ var searchFunctions = []*fn.Function{
 		Doc:      "Returns the position of the first substr in str, or 0.",
 		Examples: []fn.Example{{SQL: "instr('banana', 'na')", Want: "3"}},
 		Resolve: finding(func(f finder) fn.Overload {
-			return fn.PureDyadic(fn.String, fn.String, fn.Int, func(s, part string) int32 { return f.locate(part, s, 1) })
+			return fn.Overload{Args: of(types.String, types.String), Result: types.Int, Infallible: true, NewKernel: fn.Stateless(f.instr)}
 		}),
 	},
 	{
@@ -51,17 +52,17 @@ var searchFunctions = []*fn.Function{
 		Name: "substring_index", Params: []string{"str", "delim", "count"},
 		Doc:      "Returns what precedes the count-th delim in str or, for a negative count, what follows it, counted from the end.",
 		Examples: []fn.Example{{SQL: "substring_index('a/b/c', '/', 2)", Want: "a/b"}, {SQL: "substring_index('a/b/c', '/', -1)", Want: "c"}},
-		Resolve: finding(func(f finder) fn.Overload {
-			return fn.Ternary(fn.String, fn.String, fn.Int, fn.String, f.substringIndex).NeverFails()
-		}),
+		Resolve:  finding(func(f finder) fn.Overload { return cutting(delimited, f.substringIndex).NeverFails() }),
 	},
 	{
 		Name: "split_part", Params: []string{"str", "delimiter", "partNum"},
 		Doc:      "Cuts str at each delimiter and returns one part, or an empty string if there are too few. A negative partNum counts from the end.",
 		Examples: []fn.Example{{SQL: "split_part('a::b::c', '::', -2)", Want: "b"}, {SQL: "split_part('a', ',', 0)", Fails: sqlerr.IndexOfZero}},
-		Resolve:  finding(func(f finder) fn.Overload { return fn.Ternary(fn.String, fn.String, fn.Int, fn.String, f.splitPart) }),
+		Resolve:  finding(func(f finder) fn.Overload { return cutting(delimited, f.splitPart) }),
 	},
 }
+
+var delimited = of(types.String, types.String, types.Int)
 
 // finding resolves a function that searches under its arguments' collation.
 func finding(build func(f finder) fn.Overload) resolver {
@@ -84,6 +85,14 @@ func (f finder) suffixTest() func(s, suffix string) bool {
 		return strings.HasSuffix
 	}
 	return func(s, suffix string) bool { _, end := f.last(s, suffix); return end == len(s) }
+}
+
+func (f finder) instr(call *fn.Call) error {
+	subjects, parts, out := call.Args[0], call.Args[1], vector.Values[int32](call.Out)
+	for row := range out {
+		out[row] = f.locate(parts.Text(row), subjects.Text(row), 1)
+	}
+	return nil
 }
 
 // locating gives 0 for a NULL position, as Spark does.
@@ -113,12 +122,14 @@ func (f finder) locate(part, s string, from int) int32 {
 	if part == "" {
 		return 1
 	}
-	skipped := charOffset(s, from-1)
-	at, _ := f.first(s[skipped:], part)
+	if from > 1 {
+		s = s[charOffset(s, from-1):]
+	}
+	at, _ := f.first(s, part)
 	if at < 0 {
 		return 0
 	}
-	return int32(from + charCount(s[skipped:skipped+at]))
+	return int32(from + charCount(s[:at]))
 }
 
 func (f finder) findInSet(s, list string) (position int32) {
@@ -131,7 +142,8 @@ func (f finder) findInSet(s, list string) (position int32) {
 }
 
 // substringIndex counts delimiters that overlap, as Spark does.
-func (f finder) substringIndex(s, delimiter string, count int32) (string, error) {
+func (f finder) substringIndex(s string, args []*vector.Vector, row int) (string, error) {
+	delimiter, count := args[1].Text(row), intAt(args[2], row)
 	if delimiter == "" || count == 0 {
 		return "", nil
 	}
@@ -165,7 +177,8 @@ func (f finder) cut(s, delimiter string) (before, after string, found bool) {
 	return s[:at], s[end:], true
 }
 
-func (f finder) splitPart(s, delimiter string, number int32) (part string, err error) {
+func (f finder) splitPart(s string, args []*vector.Vector, row int) (part string, err error) {
+	delimiter, number := args[1].Text(row), intAt(args[2], row)
 	if number == 0 {
 		return "", sqlerr.IndexOfZero.New()
 	}

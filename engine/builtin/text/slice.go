@@ -38,16 +38,13 @@ var sliceFunctions = []*fn.Function{
 		Name: "left", Params: []string{"str", "len"},
 		Doc:      "Returns the first len characters of str.",
 		Examples: []fn.Example{{SQL: "left('lakehouse', 4)", Want: "lake"}},
-		Resolve: keepingCollation(
-			fn.PureDyadic(fn.String, fn.Int, fn.String, inChars.left), fn.PureDyadic(fn.Binary, fn.Int, fn.Binary, inBytes.left)),
+		Resolve:  keepingCollation(leftOf(types.String, inChars), leftOf(types.Binary, inBytes)),
 	},
 	{
 		Name: "right", Params: []string{"str", "len"},
 		Doc:      "Returns the last len characters of str.",
 		Examples: []fn.Example{{SQL: "right('lakehouse', 5)", Want: "house"}},
-		Resolve: keepingCollation(fn.PureDyadic(fn.String, fn.Int, fn.String, func(s string, n int32) string {
-			return s[charOffset(s, charCount(s)-int(n)):]
-		})),
+		Resolve:  keepingCollation(cutting(of(types.String, types.Int), right).NeverFails()),
 	},
 	{
 		Name: "overlay", Params: []string{"input", "replace", "pos", "len=-1"},
@@ -86,6 +83,7 @@ func countChars(in *vector.Vector, views []vector.View, out []int32) {
 	}
 }
 
+//go:noinline
 func countBytes(factor int32) func(*vector.Vector, []vector.View, []int32) {
 	return func(_ *vector.Vector, views []vector.View, out []int32) {
 		for i, view := range views {
@@ -94,14 +92,22 @@ func countBytes(factor int32) func(*vector.Vector, []vector.View, []int32) {
 	}
 }
 
+//go:noinline
 func substringOf(t types.Type, u unit) fn.Overload {
-	return fn.Overload{Args: of(t, types.Int, types.Int), Result: t, Infallible: true, NewKernel: fn.Stateless(func(call *fn.Call) error {
-		in, positions, lengths := call.Args[0], fn.ColumnOf[int32](call.Args[1]), fn.ColumnOf[int32](call.Args[2])
-		for row := range call.Rows {
-			call.Out.SetText(row, u.substring(in.Text(row), int(positions.At(row)), int(lengths.At(row))))
-		}
-		return nil
-	})}
+	return cutting(of(t, types.Int, types.Int), func(s string, args []*vector.Vector, row int) (string, error) {
+		return u.substring(s, intAt(args[1], row), intAt(args[2], row)), nil
+	}).NeverFails()
+}
+
+//go:noinline
+func leftOf(t types.Type, u unit) fn.Overload {
+	return cutting(of(t, types.Int), func(s string, args []*vector.Vector, row int) (string, error) {
+		return s[:u.offset(s, intAt(args[1], row))], nil
+	}).NeverFails()
+}
+
+func right(s string, args []*vector.Vector, row int) (string, error) {
+	return s[charOffset(s, charCount(s)-intAt(args[1], row)):], nil
 }
 
 func (u unit) substring(s string, pos, length int) string {
@@ -110,12 +116,14 @@ func (u unit) substring(s string, pos, length int) string {
 		start = u.count(s) + pos
 		length += min(start, 0) // the part before the beginning counts
 	}
+	if end := min(start+length, len(s)); start >= 0 && start <= end && (u == inBytes || isASCII(s[:end])) {
+		return s[start:end]
+	}
 	s = s[u.offset(s, start):]
 	return s[:u.offset(s, length)]
 }
 
-func (u unit) left(s string, n int32) string { return s[:u.offset(s, int(n))] }
-
+//go:noinline
 func overlayOf(t types.Type, u unit) fn.Overload {
 	return appending(of(t, t, types.Int, types.Int), t, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
 		s, patch, pos, length := args[0].Text(row), args[1].Text(row), intAt(args[2], row), intAt(args[3], row)

@@ -1,8 +1,8 @@
 // Package text declares the functions of strings and binaries.
 //
 // Positions count characters in a STRING and bytes in a BINARY, from 1. A STRING need not be valid
-// UTF-8: a byte that starts no character counts as one. Kernels build results in buffers that they
-// keep, and compile a pattern again only when it differs from the previous row's.
+// UTF-8: a byte that starts no character counts as one. Kernels build results in place or share
+// them with an argument, and compile a pattern again only when it differs from the previous row's.
 package text
 
 import (
@@ -77,39 +77,14 @@ func textType(args []fn.Arg) types.Type {
 	return types.Binary
 }
 
-// appender appends the result of a row to dst.
-type appender = func(dst []byte, args []*vector.Vector, row int) ([]byte, error)
-
-// building lifts an appender over vectors. Each kernel makes its own, which may thus keep state.
-func building(args []types.Type, result types.Type, build func(env *fn.Env) appender) fn.Overload {
-	return fn.Overload{Args: args, Result: result, NewKernel: func(env *fn.Env) fn.Kernel {
-		appendRow, buffer := build(env), []byte(nil)
-		return func(call *fn.Call) error {
-			for row := range call.Rows {
-				if call.Stopped(row) {
-					return call.Env.Check()
-				}
-				if call.Out.IsNull(row) {
-					continue
-				}
-				if built, err := appendRow(buffer[:0], call.Args, row); err == nil {
-					buffer = built
-					call.Out.SetBytes(row, built)
-				} else if err = call.Fail(row, err); err != nil {
-					return err
-				}
-			}
-			return nil
-		}
-	}}
-}
-
-// appending is [building] for an appender without state.
-func appending(args []types.Type, result types.Type, appendRow appender) fn.Overload {
-	return building(args, result, func(*fn.Env) appender { return appendRow })
+// appending is [fn.Appending] for an appender without state.
+func appending(args []types.Type, result types.Type, appendRow fn.Appender) fn.Overload {
+	return fn.Appending(args, result, func(*fn.Env) fn.Appender { return appendRow })
 }
 
 // mapping lifts a function that appends the image of one string.
+//
+//go:noinline
 func mapping(from, to types.Type, appendImage func(dst []byte, s string) ([]byte, error)) fn.Overload {
 	return appending(of(from), to, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
 		return appendImage(dst, args[0].Text(row))
@@ -119,14 +94,6 @@ func mapping(from, to types.Type, appendImage func(dst []byte, s string) ([]byte
 func of(args ...types.Type) []types.Type { return args }
 
 func intAt(v *vector.Vector, row int) int { return int(vector.At[int32](v, row)) }
-
-// grow makes room for a result whose size the user controls.
-func grow(dst []byte, bytes int) []byte {
-	if cap(dst)-len(dst) < bytes {
-		vector.Charge(len(dst) + bytes)
-	}
-	return slices.Grow(dst, bytes)
-}
 
 // memo remembers what was compiled from the latest string.
 type memo[T any] struct {
@@ -149,4 +116,27 @@ func (m *memo[T]) get(source string) (T, error) {
 		return m.value, new(*classed) // a copy, since an error gathers its traceback on the way up
 	}
 	return m.value, m.err
+}
+
+// cutter returns a substring of s, which is the first argument of a row.
+type cutter = func(s string, args []*vector.Vector, row int) (string, error)
+
+// cutting lifts a cutter over vectors. The result shares the memory of the first argument.
+//
+//go:noinline
+func cutting(args []types.Type, cut cutter) fn.Overload {
+	return fn.Overload{Args: args, Result: args[0], NewKernel: fn.Stateless(func(call *fn.Call) error {
+		in, out := call.Args[0], vector.Values[vector.View](call.Out)
+		call.Out.ShareText(in)
+		for start, end := call.Run(0); start < end; start, end = call.Run(end) {
+			for row := start; row < end; row++ {
+				part, err := cut(in.Text(row), call.Args, row)
+				if err != nil {
+					return err
+				}
+				out[row] = in.PartView(row, part)
+			}
+		}
+		return call.Err()
+	})}
 }

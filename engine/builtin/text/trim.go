@@ -1,9 +1,8 @@
 package text
 
 import (
-	"strings"
-
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
 )
 
@@ -41,7 +40,7 @@ type ends struct{ leading, trailing, setLast bool }
 func (e ends) resolver() resolver {
 	return collated(func(collation types.Collation) []fn.Overload {
 		find := finderFor(collation)
-		return overloads(fn.Pure(fn.String, fn.String, e.trimSpaces), fn.PureDyadic(fn.String, fn.String, fn.String, func(set, s string) string {
+		return overloads(cutting(of(types.String), e.trimSpaces).NeverFails(), fn.PureDyadic(fn.String, fn.String, fn.String, func(set, s string) string {
 			if e.setLast {
 				set, s = s, set
 			}
@@ -50,14 +49,14 @@ func (e ends) resolver() resolver {
 	})
 }
 
-func (e ends) trimSpaces(s string) string {
-	if e.leading {
-		s = strings.TrimLeft(s, " ")
+func (e ends) trimSpaces(s string, _ []*vector.Vector, _ int) (string, error) {
+	for e.leading && s != "" && s[0] == ' ' {
+		s = s[1:]
 	}
-	if e.trailing {
-		s = strings.TrimRight(s, " ")
+	for e.trailing && s != "" && s[len(s)-1] == ' ' {
+		s = s[:len(s)-1]
 	}
-	return s
+	return s, nil
 }
 
 func (e ends) trimSet(s, set string, find finder) string {
