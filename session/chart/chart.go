@@ -93,7 +93,8 @@ func New(options Options, columns []render.Column, rows iter.Seq2[[]render.Value
 	if err != nil {
 		return nil, err
 	}
-	c := &Chart{kind: roles.kind, title: options.Title, xName: columns[roles.x].Name, scale: scaleOf(columns[roles.x])}
+	name := func(column int) string { return render.Printable(columns[column].Name) }
+	c := &Chart{kind: roles.kind, title: render.Printable(options.Title), xName: name(roles.x), scale: scaleOf(columns[roles.x])}
 	switch c.kind {
 	case Bar:
 		c.scale = categorical
@@ -101,14 +102,14 @@ func New(options Options, columns []render.Column, rows iter.Seq2[[]render.Value
 		c.yName = "rows"
 	}
 	if len(roles.y) == 1 {
-		c.yName = columns[roles.y[0]].Name
+		c.yName = name(roles.y[0])
 	}
 	if roles.color != unchosen {
-		c.group = columns[roles.color].Name
+		c.group = name(roles.color)
 	} else {
 		c.series = make([]series, max(len(roles.y), 1))
 		for i, y := range roles.y {
-			c.series[i].name = columns[y].Name
+			c.series[i].name = name(y)
 		}
 	}
 	for row, err := range rows {

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"image/png"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/go-analyze/charts/chartdraw"
 
 	"lakescript/arrowtable/render"
 )
@@ -75,5 +78,18 @@ func TestOtherScriptsGiveEscapedSVG(t *testing.T) {
 	image, err := draw(t, Options{}, "k:string n:double", "서울 <b>,1").Image()
 	if err != nil || !image.IsSVG || !bytes.Contains(image.Data, []byte("서울 &lt;b&gt;")) {
 		t.Errorf("got %s, %v", image.Data, err)
+	}
+}
+
+func TestLongLineIsDrawnInShortStrokes(t *testing.T) {
+	for points, want := range map[int]int{1: 1, 33: 1, 34: 2, 20_000: 625} {
+		c := draw(t, Options{Kind: Line}, "a:double b:double", slices.Repeat([]string{"1,2"}, points)...)
+		strokes, segments := c.marks(0), 0
+		for _, stroke := range strokes {
+			segments += stroke.(chartdraw.ContinuousSeries).Len() - 1
+		}
+		if len(strokes) != want || segments != points-1 {
+			t.Errorf("%d points gave %d strokes with %d segments", points, len(strokes), segments)
+		}
 	}
 }

@@ -68,7 +68,7 @@ func (c *Chart) picture(width, height int) chartdraw.Chart {
 		picture.XAxis.GridMajorStyle, picture.XAxis.GridMinorStyle = chartdraw.Hidden(), chartdraw.Hidden()
 	}
 	for i := range c.series {
-		picture.Series = append(picture.Series, c.marks(i))
+		picture.Series = append(picture.Series, c.marks(i)...)
 	}
 	return picture
 }
@@ -106,7 +106,7 @@ func (c *Chart) color(i int) drawing.Color {
 }
 
 // marks returns what draws a series.
-func (c *Chart) marks(i int) chartdraw.Series {
+func (c *Chart) marks(i int) []chartdraw.Series {
 	line := chartdraw.ContinuousSeries{Style: chartdraw.Style{StrokeColor: c.color(i), StrokeWidth: 2 * density, DotColor: c.color(i), DotWidth: 2.5 * density}}
 	for _, p := range c.series[i].points {
 		line.XValues, line.YValues = append(line.XValues, p.x), append(line.YValues, p.y)
@@ -114,15 +114,28 @@ func (c *Chart) marks(i int) chartdraw.Series {
 	switch {
 	case c.kind == Bar:
 		width := 0.8 / float64(len(c.series))
-		return bars{line, float64(i)*width - 0.4, width, c.sideways()}
+		return []chartdraw.Series{bars{line, float64(i)*width - 0.4, width, c.sideways()}}
 	case c.kind == Histogram:
-		return bars{line, 0, c.binWidth, false}
+		return []chartdraw.Series{bars{line, 0, c.binWidth, false}}
 	case c.kind == Scatter:
 		line.Style.StrokeWidth = chartdraw.Disabled
+		return []chartdraw.Series{line}
 	case !c.hasDots():
 		line.Style.DotWidth, line.Style.DotColor = 0, drawing.Color{}
 	}
-	return line
+	return strokes(line)
+}
+
+// strokes cuts a line into short ones. The library's time for one stroke grows with the square of its
+// crossings, which made minutes of a jagged line.
+func strokes(line chartdraw.ContinuousSeries) (parts []chartdraw.Series) {
+	const segments = 32
+	for start := 0; start == 0 || start < len(line.XValues)-1; start += segments {
+		part, end := line, min(start+segments+1, len(line.XValues))
+		part.XValues, part.YValues = line.XValues[start:end], line.YValues[start:end]
+		parts = append(parts, part)
+	}
+	return parts
 }
 
 // bars is a series drawn as bars from zero, which the library has only for whole charts of one series.
