@@ -3,6 +3,7 @@
 package excel
 
 import (
+	"archive/zip"
 	"bytes"
 	stdcsv "encoding/csv"
 	"errors"
@@ -10,9 +11,12 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/xuri/excelize/v2"
 
+	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/files/csv"
 	"lakescript/engine/files/input"
 	"lakescript/engine/fn"
@@ -35,7 +39,7 @@ func Load(request input.Request) (input.Loaded, error) {
 		options.Imply("inferColumnTypes", "true")
 	}
 	at := parseAddress(options.Text("", "dataAddress"))
-	return csv.LoadConverted(request, "Excel", func(file input.File) ([]byte, error) { return convert(request.Env, file, at) })
+	return csv.LoadConverted(request, "Excel", func(file input.File) ([]byte, error) { return read(request.Env, file, at) })
 }
 
 // parseAddress reads a sheet's name, a first cell or a range, or both with ! between them.
@@ -54,7 +58,29 @@ func parseAddress(text string) address {
 	return at
 }
 
-func convert(env *fn.Env, file input.File, at address) (_ []byte, err error) {
+// read converts a workbook on a goroutine of its own, since excelize can be neither interrupted nor held to a budget.
+func read(env *fn.Env, file input.File, at address) ([]byte, error) {
+	const memoryPerByte = 12 // of XML, once excelize holds it as cells
+	vector.Charge(memoryPerByte * unpackedSize(file.Path))
+	var abandoned atomic.Bool
+	defer abandoned.Store(true)
+	return parallel.Detached(env.Check, func() ([]byte, error) { return convert(file, at, &abandoned) })
+}
+
+// unpackedSize is 0 for a file that is no archive, which excelize then describes.
+func unpackedSize(path string) (size int) {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return 0
+	}
+	defer archive.Close()
+	for _, part := range archive.File {
+		size += int(min(part.UncompressedSize64, math.MaxUint32))
+	}
+	return size
+}
+
+func convert(file input.File, at address, abandoned *atomic.Bool) (_ []byte, err error) {
 	defer input.OnDamage(&err, file.Failed)
 	book, err := excelize.OpenFile(file.Path, excelize.Options{RawCellValue: true})
 	if err != nil {
@@ -69,13 +95,13 @@ func convert(env *fn.Env, file input.File, at address) (_ []byte, err error) {
 	var out bytes.Buffer
 	writer, record := stdcsv.NewWriter(&out), make([]string, max(right-left+1, 0))
 	writer.Comma = '\t' // which, unlike a comma, says nothing about the decimal mark in cells of text
-	for row := at.top; row <= min(at.bottom, len(s.rows)); row++ {
+	for row := at.top; row <= min(at.bottom, len(s.rows)) && !abandoned.Load(); row++ {
 		for i := range record {
 			if record[i], err = s.text(left+i, row); err != nil {
 				return nil, err
 			}
 		}
-		if err := errors.Join(writer.Write(record), env.Check()); err != nil {
+		if err := writer.Write(record); err != nil {
 			return nil, err
 		}
 	}

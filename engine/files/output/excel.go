@@ -66,6 +66,9 @@ func (s *sheet) open(name string, header bool, o *semi.Options) (err error) {
 		return err
 	}
 	for i, field := range s.Fields {
+		if fault := faultOf(field.Name); header && fault != "" {
+			return fmt.Errorf("the name of column %d %s", i+1, fault)
+		}
 		format, width := numberFormat(field.Type)
 		style, err := s.book.NewStyle(&excelize.Style{CustomNumFmt: &format})
 		if err = cmp.Or(err, s.stream.SetColWidth(i+1, i+1, float64(min(max(width, len(field.Name))+2, 60)))); err != nil {
@@ -121,10 +124,14 @@ func faultOf(text string) string {
 	switch {
 	case len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars:
 		return fmt.Sprintf("is longer than the %d characters that a cell holds", excelize.TotalCellChars)
-	case !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }):
+	case !utf8.ValidString(text) || strings.ContainsFunc(text, isNotXML):
 		return "has a control character or invalid UTF-8, which a cell cannot hold"
 	}
 	return ""
+}
+
+func isNotXML(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
 }
 
 func (s *sheet) endRow() error {
