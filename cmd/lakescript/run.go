@@ -34,7 +34,8 @@ The file - is standard input. The exit status is 1 after a SQL error and 2 after
 			if err != nil {
 				return err
 			}
-			printer.Terminal = isatty.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb"
+			printer.OutIsTerminal = isatty.IsTerminal(os.Stdout.Fd())
+			printer.LogIsTerminal = isatty.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb"
 			if len(paths)+len(statements) == 0 {
 				return errors.New("nothing to run: give a file or -e")
 			}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"lakescript/arrowtable/render"
@@ -23,8 +24,10 @@ type Printer struct {
 	log    io.Writer
 	colors session.Palette
 
-	// Terminal says that the log is one, so that progress can be shown in place.
-	Terminal bool
+	// OutIsTerminal has control characters spelled out in CSV and JSON too, as they always are in tables.
+	OutIsTerminal bool
+	// LogIsTerminal has progress shown in place.
+	LogIsTerminal bool
 }
 
 // format writes to a buffer, which keeps the first write error for the next flush.
@@ -52,7 +55,7 @@ func Run(ctx context.Context, s *session.Session, cells []notebook.Cell, p *Prin
 	ok = true
 	for _, cell := range cells {
 		failure := p.run(ctx, s, cell)
-		if err := errors.Join(p.format.endCell(p.out, failure), p.out.Flush()); err != nil {
+		if err := errors.Join(p.endCell(failure), p.out.Flush()); err != nil {
 			return false, err
 		}
 		if failure == nil {
@@ -73,7 +76,7 @@ func Run(ctx context.Context, s *session.Session, cells []notebook.Cell, p *Prin
 }
 
 func (p *Printer) run(ctx context.Context, s *session.Session, cell notebook.Cell) *session.Failure {
-	if !p.Terminal {
+	if !p.LogIsTerminal {
 		return s.Run(ctx, cell, p.event)
 	}
 	return s.RunWithProgress(ctx, cell, p.event, func(line string) {
@@ -82,7 +85,18 @@ func (p *Printer) run(ctx context.Context, s *session.Session, cell notebook.Cel
 	})
 }
 
+func (p *Printer) endCell(failure *session.Failure) error {
+	if failure != nil && p.OutIsTerminal {
+		failure = new(*failure)
+		failure.Condition, failure.Message = render.Printable(failure.Condition), render.Printable(failure.Message)
+	}
+	return p.format.endCell(p.out, failure)
+}
+
 func (p *Printer) event(event session.Event) error {
+	if event.Result != nil && p.OutIsTerminal && p.NeedsAllRows() {
+		event.Result = printable(event.Result)
+	}
 	shown, err := p.format.event(p.out, event)
 	if err == nil && !shown {
 		_, err = fmt.Fprintln(p.log, render.Printable(event.Note))
@@ -93,4 +107,23 @@ func (p *Printer) event(event session.Event) error {
 func (p *Printer) traceback(failure *session.Failure) error {
 	_, err := fmt.Fprintln(p.log, strings.Join(failure.Traceback(p.colors), "\n"))
 	return err
+}
+
+func printable(result *session.Result) *session.Result {
+	safe := *result
+	safe.Columns = slices.Clone(result.Columns)
+	for i, column := range safe.Columns {
+		safe.Columns[i].Name, safe.Columns[i].Type = render.Printable(column.Name), render.Printable(column.Type)
+	}
+	safe.Rows = func(yield func([]render.Value, error) bool) {
+		for row, err := range result.Rows {
+			for i, value := range row {
+				row[i].Text = render.Printable(value.Text)
+			}
+			if !yield(row, err) {
+				return
+			}
+		}
+	}
+	return &safe
 }

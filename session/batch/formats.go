@@ -2,7 +2,6 @@ package batch
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -82,58 +81,3 @@ func (f *csvFormat) writeRow(out *bufio.Writer, row []render.Value) error {
 }
 
 func (*csvFormat) endCell(*bufio.Writer, *session.Failure) error { return nil }
-
-// jsonFormat writes one line for each cell.
-type jsonFormat struct {
-	cells   int
-	results []jsonResult
-}
-
-type jsonCell struct {
-	Cell    int              `json:"cell"`
-	Results []jsonResult     `json:"results"`
-	Error   *session.Failure `json:"error"`
-}
-
-type jsonResult struct {
-	Columns []jsonColumn `json:"columns"`
-	Rows    [][]*string  `json:"rows"`
-}
-
-type jsonColumn struct {
-	Name string `json:"name"`
-	Type string `json:"type"`
-}
-
-func (f *jsonFormat) event(_ *bufio.Writer, event session.Event) (bool, error) {
-	if event.Result == nil {
-		return false, nil
-	}
-	result := jsonResult{Columns: []jsonColumn{}, Rows: [][]*string{}}
-	for _, column := range event.Result.Columns {
-		result.Columns = append(result.Columns, jsonColumn{column.Name, column.Type})
-	}
-	for row, err := range event.Result.Rows {
-		if err != nil {
-			return false, err
-		}
-		texts := make([]*string, len(row))
-		for i, value := range row {
-			if !value.Null {
-				texts[i] = &value.Text
-			}
-		}
-		result.Rows = append(result.Rows, texts)
-	}
-	f.results = append(f.results, result)
-	return true, nil
-}
-
-func (f *jsonFormat) endCell(out *bufio.Writer, failure *session.Failure) error {
-	f.cells++
-	cell := jsonCell{f.cells, append([]jsonResult{}, f.results...), failure}
-	f.results = nil
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(cell)
-}
