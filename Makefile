@@ -10,7 +10,7 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 win
 FUZZTIME ?= 1m
 SOAK_CELLS ?= 100000
 
-.PHONY: dist fuzz soak bench bench-scale build example test test-jupyter test-editors test-delta test-spark test-remote test-remote-short notebooks lint install clean
+.PHONY: test-limits test-release dist fuzz soak bench bench-scale build example test test-jupyter test-editors test-delta test-spark test-remote test-remote-short notebooks lint install clean
 
 # Writes bin/lakescript.
 build:
@@ -67,6 +67,14 @@ fuzz:
 		go test ./$$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $(FUZZFLAGS); \
 	done
 
+# Runs the cases that pass a limit, and large ones that do not, through a kernel under ulimit -v. Needs Linux.
+test-limits:
+	go test ./tests -run KernelLimits -count 1 -v -timeout 10m -limits
+
+# Installs the last commit outside the checkout, from a clone and from an archive, and uses it as a kernel and as a library.
+test-release: build
+	tests/jupyter/with-kernel tests/release/install
+
 # Runs mixed cells with random interrupts in one session.
 soak:
 	go test ./tests -run Soak -count 1 -v -timeout 0 -soak $(SOAK_CELLS)
@@ -81,8 +89,10 @@ notebooks: build
 
 lint: $(LINTER)
 	go vet ./...
-	GOOS=windows go vet ./kernel/... ./kernelspec/...
+	go vet -C tests/browser ./...
+	GOOS=windows go vet ./cmd/... ./kernel/... ./kernelspec/... ./tests
 	$(LINTER) run
+	cd tests/browser && $(LINTER) run --config ../../.golangci.yml
 
 $(LINTER):
 	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

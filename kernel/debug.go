@@ -56,14 +56,18 @@ func (a *adapter) serve(ctx context.Context) {
 	for {
 		select {
 		case r := <-a.queue:
-			a.latest.Store(r)
-			a.afterReply = func() {}
-			a.kernel.answer(a.kernel.control, r, func() (any, error) { return handle(r, debugRequest{}, a.reply) })
-			a.afterReply()
+			survive(func() { a.answer(r) })
 		case <-ctx.Done():
 			return
 		}
 	}
+}
+
+func (a *adapter) answer(r *request) {
+	a.latest.Store(r)
+	a.afterReply = func() {}
+	a.kernel.answer(a.kernel.control, r, func() (any, error) { return handle(r, debugRequest{}, a.reply) })
+	a.afterReply()
 }
 
 // Paused implements [debugger.Listener].

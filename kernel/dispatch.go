@@ -4,11 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log"
-	"runtime/debug"
 	"strings"
 	"time"
 
+	"lakescript/arrowtable/render"
 	"lakescript/kernel/transport"
 	"lakescript/session"
 )
@@ -30,7 +29,7 @@ func (k *kernel) serveShell(ctx context.Context) {
 	for ctx.Err() == nil {
 		select {
 		case r := <-k.queue:
-			k.answerShell(ctx, r)
+			survive(func() { k.answerShell(ctx, r) })
 		case <-ctx.Done():
 		}
 	}
@@ -73,16 +72,15 @@ func (k *kernel) answer(socket *transport.Socket, r *request, work func() (any, 
 	k.publish(r, "status", statusContent{"idle"})
 }
 
-// attempt turns an error or a panic into a reply, since a kernel that dies takes every table with it.
+// attempt turns an error or a panic into a reply.
 func attempt(work func() (any, error)) (reply any) {
-	refuse := func(state, message string) outcome { return failed(&errorContent{state, message, []string{message}}) }
-	defer func() {
-		if cause := recover(); cause != nil {
-			log.Printf("%v\n%s", cause, debug.Stack())
-			reply = refuse(internalError, fmt.Sprint("Lakescript hit a bug: ", cause))
-		}
-	}()
-	reply, err := work()
+	refuse := func(state, message string) outcome {
+		return failed(&errorContent{state, message, []string{render.Printable(message)}})
+	}
+	var err error
+	if raised := survive(func() { reply, err = work() }); raised != nil {
+		return refuse(internalError, fmt.Sprint("Lakescript hit a bug: ", raised))
+	}
 	if err != nil {
 		return refuse(protocolViolation, err.Error())
 	}

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"lakescript/arrowtable/parallel"
 	"lakescript/session/chart"
 )
 
@@ -19,8 +20,8 @@ type imageSize struct {
 }
 
 // showChart offers Vega-Lite, which JupyterLab draws itself, an image for other viewers, and the table for consoles.
-func (o *output) showChart(drawn *chart.Chart) error {
-	image, err := drawn.Image()
+func (o *output) showChart(drawn *chart.Chart, check func() error) error {
+	image, err := parallel.Detached(check, drawn.Image)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,10 @@ import (
 // burstGap is the longest pause between two cells of one "Run All".
 const burstGap = 40 * time.Millisecond
 
+// longestEcho is how much of a cell is repeated to the clients. The copies of a huge one could pass the memory
+// limit before it had been refused.
+const longestEcho = 1 << 20
+
 func (k *kernel) execute(ctx context.Context, r *request, content executeRequest) executeReply {
 	cell := notebook.Cell{Name: "Cell", Text: content.Code}
 	counted := content.StoreHistory && !content.Silent
@@ -21,9 +25,10 @@ func (k *kernel) execute(ctx context.Context, r *request, content executeRequest
 		k.count++
 		cell.Name = "Cell [" + strconv.Itoa(k.count) + "]"
 	}
-	out := &output{kernel: k, parent: r, silent: content.Silent, progress: progressDisplay{attended: content.AllowStdin}}
-	out.publish("execute_input", executeInput{content.Code, k.count})
+	out := &output{publish: func(string, any) {}, count: k.count, progress: progressDisplay{attended: content.AllowStdin}}
 	if !content.Silent {
+		out.publish = func(kind string, content any) { k.publish(r, kind, content) }
+		out.publish("execute_input", executeInput{content.Code[:min(len(content.Code), longestEcho)], k.count})
 		defer k.session.Watch(ctx, k.debug.debugger)()
 	}
 	failure := k.session.RunWithProgress(ctx, cell, out.show, out.showProgress)

@@ -107,7 +107,7 @@ func (k *kernel) run(ctx context.Context, interrupts <-chan os.Signal) {
 	go k.receive(k.stdin, func(*request) {}) // SQL never asks for input
 	go k.debug.serve(ctx)
 	go k.echoHeartbeats()
-	go k.watchLauncher()
+	go survive(k.watchLauncher)
 	shellDone := make(chan struct{})
 	go func() {
 		defer close(shellDone)
@@ -118,7 +118,7 @@ func (k *kernel) run(ctx context.Context, interrupts <-chan os.Signal) {
 		case <-interrupts:
 			k.interrupt()
 		case topic := <-k.iopub.Subscriptions():
-			k.send(k.iopub, [][]byte{[]byte(topic)}, &request{header: emptyObject}, "iopub_welcome", field("subscription", topic))
+			survive(func() { k.welcome(topic) })
 		case <-ctx.Done():
 		}
 	}
@@ -136,23 +136,25 @@ func (k *kernel) receive(socket *transport.Socket, handle func(*request)) {
 		if err != nil {
 			return
 		}
-		if r, err := k.codec.decode(message.Frames); err != nil {
-			log.Printf("ignored a message: %v", err)
-		} else {
-			handle(r)
-		}
+		survive(func() {
+			if r, err := k.codec.decode(message.Frames); err != nil {
+				log.Printf("ignored a message: %v", err)
+			} else {
+				handle(r)
+			}
+		})
 	}
 }
 
 func (k *kernel) echoHeartbeats() {
-	for {
-		message, err := k.heartbeat.Recv()
-		if err == nil {
-			err = k.heartbeat.Send(message)
-		}
-		if errors.Is(err, context.Canceled) {
-			return
-		}
+	var err error
+	for !errors.Is(err, context.Canceled) {
+		survive(func() {
+			var message zmq4.Msg
+			if message, err = k.heartbeat.Recv(); err == nil {
+				err = k.heartbeat.Send(message)
+			}
+		})
 	}
 }
 
@@ -173,6 +175,10 @@ func (k *kernel) interrupt() {
 	if cancel := k.cancelCell.Load(); cancel != nil {
 		(*cancel)()
 	}
+}
+
+func (k *kernel) welcome(topic string) {
+	k.send(k.iopub, [][]byte{[]byte(topic)}, &request{header: emptyObject}, "iopub_welcome", field("subscription", topic))
 }
 
 // publish sends a message to every client.

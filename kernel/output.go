@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lakescript/arrowtable/render"
+	"lakescript/arrowtable/vector"
 	"lakescript/session"
 )
 
@@ -12,23 +13,19 @@ import (
 // kernel that sends more than 1,000 messages a second.
 const noteDelay = 100 * time.Millisecond
 
+// copiesToSend is how many times a message is in memory on its way through JSON, zmq4 and the transport.
+const copiesToSend = 5
+
 // output publishes the events of one cell, in order.
 type output struct {
-	kernel     *kernel
-	parent     *request
-	silent     bool
+	publish    func(kind string, content any)
+	count      int    // the cell's execution count
 	lastText   string // of the last table, for the history
 	hasOutputs bool
 	progress   progressDisplay
 
 	mu    sync.Mutex
 	notes []byte
-}
-
-func (o *output) publish(kind string, content any) {
-	if !o.silent {
-		o.kernel.publish(o.parent, kind, content)
-	}
 }
 
 func (o *output) show(event session.Event) error {
@@ -45,10 +42,12 @@ func (o *output) show(event session.Event) error {
 		return err
 	}
 	if event.Chart != nil {
-		return o.showChart(event.Chart)
+		return o.showChart(event.Chart, table.Check)
 	}
+	data := mimeBundle{Text: o.lastText, HTML: table.HTML()}
+	vector.Charge(copiesToSend * (len(data.Text) + len(data.HTML)))
 	o.flushNotes()
-	o.publish("execute_result", executeResult{ExecutionCount: o.kernel.count, Data: mimeBundle{Text: o.lastText, HTML: table.HTML()}})
+	o.publish("execute_result", executeResult{ExecutionCount: o.count, Data: data})
 	return nil
 }
 
@@ -56,7 +55,7 @@ func (o *output) addNote(note string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if len(o.notes) == 0 {
-		time.AfterFunc(noteDelay, o.flushNotes)
+		time.AfterFunc(noteDelay, func() { survive(o.flushNotes) })
 	}
 	o.notes = append(o.notes, render.Printable(note)+"\n"...)
 }
@@ -64,8 +63,8 @@ func (o *output) addNote(note string) {
 func (o *output) flushNotes() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if len(o.notes) > 0 {
-		o.publish("stream", streamContent{"stdout", string(o.notes)})
+	if notes := o.notes; len(notes) > 0 {
 		o.notes = nil
+		o.publish("stream", streamContent{"stdout", string(notes)})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 
@@ -88,12 +89,14 @@ func (p Palette) excerpt(lead string, span sqlerr.Span) []string {
 
 // splitLine returns the line on which a span starts, as the printable parts before, in and after the span.
 func splitLine(span sqlerr.Span) (before, marked, after string) {
-	text := span.Source.Text
-	head := []rune(text[strings.LastIndexByte(text[:span.Start], '\n')+1 : span.Start])
+	const reach = (excerptRunes + 2) * utf8.UTFMax // so that the cost does not grow with the line
+	text, start := span.Source.Text, int(span.Start)
+	near := text[max(start-reach, 0):start]
+	head := []rune(near[strings.LastIndexByte(near, '\n')+1:])
 	if len(head) > excerptRunes {
 		head = append([]rune("..."), head[len(head)-excerptRunes:]...)
 	}
-	rest, _, _ := strings.Cut(text[span.Start:], "\n")
+	rest, _, _ := strings.Cut(text[start:min(start+reach, len(text))], "\n")
 	rest, ellipsis := strings.TrimSuffix(rest, "\r"), ""
 	if runes := []rune(rest); len(runes) > excerptRunes {
 		rest, ellipsis = string(runes[:excerptRunes]), "..."

@@ -1,13 +1,9 @@
 package session
 
 import (
-	"context"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
-
-	"lakescript/session/notebook"
 )
 
 func TestHelp(t *testing.T) {
@@ -84,22 +80,5 @@ func TestChartChoosesColumns(t *testing.T) {
 		" line\nSELECT shop FROM t LIMIT 10": "needs more columns",
 	} {
 		u.expectFailure("%%chart"+code, want)
-	}
-}
-
-func TestProgressNamesThePlace(t *testing.T) {
-	u := newUser(t, "CREATE TABLE t AS SELECT id FROM range(1000)")
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	want := regexp.MustCompile(`^Running for [\d.]+ s · line 3 · pass 2 of 5 · 1,005 rows read$`)
-	var shown []string
-	cell := notebook.Cell{Text: "FOR r AS SELECT id FROM range(5) DO\n  IF r.id = 0 THEN SELECT sum(hash(id)) FROM t; END IF;\n  WHILE r.id = 1 DO SET TIME ZONE 'UTC'; END WHILE;\nEND FOR"}
-	failure := u.session.RunWithProgress(ctx, cell, func(Event) error { return nil }, func(line string) {
-		if shown = append(shown, line); want.MatchString(line) || len(shown) > 20 {
-			interrupt()
-		}
-	})
-	if failure.State != "HY008" || !slices.ContainsFunc(shown, want.MatchString) || shown[len(shown)-1] != "" {
-		t.Errorf("got %v after %q", failure, shown)
 	}
 }

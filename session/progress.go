@@ -28,12 +28,44 @@ func (s *Session) RunWithProgress(ctx context.Context, cell notebook.Cell, emit 
 	if gauge == nil {
 		return s.Run(ctx, cell, emit)
 	}
-	w := &watch{gauge: gauge, show: show, cell: cell.Name, start: time.Now()}
+	w := &watch{gauge: gauge, show: show, cell: cell.Name}
+	return s.attempt(func() error {
+		return w.follow(ctx, emit, func(ctx context.Context, emit func(Event) error) error { return s.run(ctx, cell, emit) })
+	})
+}
+
+// gauge is an [engine.Gauge].
+type gauge interface {
+	Ask()
+	Read() engine.Progress
+	Close()
+}
+
+// watch reports on one cell. A quick cell costs it one timer, which never fires.
+type watch struct {
+	gauge     gauge
+	show      func(string)
+	cell      string
+	start     time.Time
+	interrupt context.CancelFunc
+
+	mu                    sync.Mutex
+	timer                 *time.Timer
+	quietSince            time.Time
+	asked, visible, ended bool
+	raised                any // by a tick, to be raised again on the cell's goroutine
+}
+
+// follow calls run, and shows progress between the events that it passes on to emit.
+func (w *watch) follow(ctx context.Context, emit func(Event) error, run func(context.Context, func(Event) error) error) error {
+	ctx, w.interrupt = context.WithCancel(ctx)
+	defer w.interrupt()
 	w.mu.Lock()
+	w.start = time.Now()
 	w.quietSince, w.timer = w.start, time.AfterFunc(progressDelay-answerTime, w.tick)
 	w.mu.Unlock()
 	defer w.end()
-	return s.Run(ctx, cell, func(event Event) error {
+	return run(ctx, func(event Event) error {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.hide()
@@ -43,19 +75,6 @@ func (s *Session) RunWithProgress(ctx context.Context, cell notebook.Cell, emit 
 	})
 }
 
-// watch reports on one cell. A quick cell costs it one timer, which never fires.
-type watch struct {
-	gauge *engine.Gauge
-	show  func(string)
-	cell  string
-	start time.Time
-
-	mu                    sync.Mutex
-	timer                 *time.Timer
-	quietSince            time.Time
-	asked, visible, ended bool
-}
-
 // tick asks the cell for its place and shows the answer, by turns.
 func (w *watch) tick() {
 	w.mu.Lock()
@@ -63,14 +82,19 @@ func (w *watch) tick() {
 	if w.ended {
 		return
 	}
+	defer func() {
+		if w.raised = recover(); w.raised != nil {
+			w.interrupt()
+		}
+	}()
 	if w.asked = !w.asked; w.asked {
 		w.gauge.Ask()
 		w.timer.Reset(answerTime)
 		return
 	}
 	if time.Since(w.quietSince) >= progressDelay {
-		w.visible = true
 		w.show(progressLine(w.gauge.Read(), w.cell, time.Since(w.start)))
+		w.visible = true
 	}
 	w.timer.Reset(progressInterval - answerTime)
 }
@@ -89,6 +113,9 @@ func (w *watch) end() {
 	w.timer.Stop()
 	w.gauge.Close()
 	w.hide()
+	if w.raised != nil {
+		panic(w.raised)
+	}
 }
 
 func progressLine(p engine.Progress, cell string, elapsed time.Duration) string {

@@ -117,8 +117,11 @@ func (r *Result) Table() (render.Table, error) {
 // Run runs a cell and passes its events to emit, in order. An error from emit fails the cell.
 // The result is nil if the cell succeeded.
 func (s *Session) Run(ctx context.Context, cell notebook.Cell, emit func(Event) error) *Failure {
-	return newFailure(s.run(ctx, cell, emit))
+	return s.attempt(func() error { return s.run(ctx, cell, emit) })
 }
+
+// attempt describes the error of work, or its panic.
+func (s *Session) attempt(work func() error) *Failure { return newFailure(s.engine.Contain(work)) }
 
 func (s *Session) run(ctx context.Context, cell notebook.Cell, emit func(Event) error) error {
 	m, in, err := findMagic(cell)
@@ -133,16 +136,19 @@ func (s *Session) run(ctx context.Context, cell notebook.Cell, emit func(Event) 
 }
 
 // Evaluate returns the value of a SQL expression as text.
-func (s *Session) Evaluate(ctx context.Context, expression string) (string, *Failure) {
-	result, err := s.engine.Evaluate(ctx, &sqlerr.Source{Name: "Expression", Text: expression})
-	if err != nil {
-		return "", newFailure(err)
-	}
-	table, err := s.describe(ctx, result).Table()
-	if err != nil {
-		return "", newFailure(err)
-	}
-	return table.Rows[0][0].String(), nil
+func (s *Session) Evaluate(ctx context.Context, expression string) (text string, failure *Failure) {
+	failure = s.attempt(func() error {
+		result, err := s.engine.Evaluate(ctx, &sqlerr.Source{Name: "Expression", Text: expression})
+		if err != nil {
+			return err
+		}
+		table, err := s.describe(ctx, result).Table()
+		if err == nil {
+			text = table.Rows[0][0].String()
+		}
+		return err
+	})
+	return text, failure
 }
 
 // Close ends the session. It fails if that rolls back an open transaction.

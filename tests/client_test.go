@@ -49,12 +49,19 @@ type message struct {
 // launch starts a kernel with extra environment variables and waits until it is ready.
 func launch(t *testing.T, transport string, environment ...string) *client {
 	t.Helper()
+	process := exec.Command(binary(t))
+	process.Env = append(os.Environ(), environment...)
+	return launchAs(t, transport, process)
+}
+
+// launchAs is launch for a command that leads to the program, and that gets the kernel's arguments.
+func launchAs(t *testing.T, transport string, process *exec.Cmd) *client {
+	t.Helper()
 	dir, err := os.MkdirTemp("", "ls") // short, since the path of a Unix socket is limited
 	check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	c := &client{t: t, exited: make(chan error, 1), endpoints: map[string]string{}}
-	c.process = exec.Command(binary(t), "kernel", c.writeConnection(dir, transport))
-	c.process.Env = append(os.Environ(), environment...)
+	c := &client{t: t, process: process, exited: make(chan error, 1), endpoints: map[string]string{}}
+	c.process.Args = append(c.process.Args, "kernel", c.writeConnection(dir, transport))
 	c.process.Stderr = t.Output()
 	check(t, c.process.Start())
 	go func() {

@@ -1,6 +1,9 @@
+//go:build unix
+
 package tests
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -16,34 +19,28 @@ func TestKernelShowsCharts(t *testing.T) {
 	}
 }
 
-// interruptAfterProgress returns what a cell publishes once its progress has been shown and updated.
-func (c *client) interruptAfterProgress(sql string) (displayID string, rest []message) {
-	c.t.Helper()
-	id := c.send(c.shell, "execute_request", code(sql, `"allow_stdin": true`))
-	shown := c.awaitThat(c.iopub, func(m message) bool { return m.kind == "display_data" })
-	updated := c.await(c.iopub, id)
-	displayID = pick(shown.content, "transient", "display_id")
-	c.expect(updated.content, "transient.display_id", displayID)
-	if line := pick(updated.content, "data", "text/plain"); !strings.Contains(line, "line 2 · pass ") {
-		c.t.Errorf("the progress is %q", line)
-	}
-	c.ask(c.control, "interrupt_request", "{}")
-	c.await(c.shell, id)
-	for m := c.await(c.iopub, id); m.kind != "status"; m = c.await(c.iopub, id) {
-		if !strings.HasPrefix(pick(m.content, "data", "text/plain"), "Running") {
-			rest = append(rest, m)
+func TestKernelKeepsTextAsText(t *testing.T) {
+	const hostile = "<img src=x>\x1b[2J\u202e서"
+	c := launch(t, "tcp")
+	c.execute(`DECLARE s = '<img src=x>\u001b[2J\u202e서'; EXECUTE IMMEDIATE 'CREATE TABLE t AS SELECT s AS ` + "`' || s || '`, 1 AS `n' || s || '`'")
+	for sql, path := range map[string][]string{
+		"TABLE t":                            {"data", "text/html"},
+		"SELECT struct(*) FROM t":            {"data", "text/html"},
+		"%summarize t":                       {"data", "text/html"},
+		"%%chart\nTABLE t":                   {"data", "image/svg+xml"},
+		"FROM t":                             {"data", "text/plain"},
+		"SELECT raise_error(s)":              {"traceback"},
+		"SELECT * FROM IDENTIFIER(s || '.')": {"traceback"},
+	} {
+		_, outputs := c.execute(sql, `"stop_on_error": false`)
+		shown := pick(outputs[len(outputs)-1].content, path...)
+		var lines []string
+		if json.Unmarshal([]byte(shown), &lines) == nil {
+			shown = strings.Join(lines, "\n")
+		}
+		isMarkup := strings.HasSuffix(path[len(path)-1], "ml")
+		if !strings.Contains(shown, `\x1b[2J\u202e`) || strings.Contains(shown, "\x1b[2J") || isMarkup && strings.Contains(shown, "<img") {
+			t.Errorf("%s shows %q as %s", sql, hostile, shown)
 		}
 	}
-	return displayID, rest
-}
-
-func TestKernelRemovesProgress(t *testing.T) {
-	const loop = "\nLOOP SET n = 1 - n; END LOOP"
-	c := launch(t, "tcp")
-	_, rest := c.interruptAfterProgress("DECLARE n INT DEFAULT 0;" + loop)
-	c.expectKinds(rest, "clear_output error")
-
-	displayID, rest := c.interruptAfterProgress("SELECT 'this must stay';" + loop)
-	c.expectKinds(rest, "update_display_data error")
-	c.expect(rest[0].content, "data", "{}", "transient.display_id", displayID)
 }

@@ -19,6 +19,8 @@ const (
 	beforeLimit = "CREATE TABLE t AS SELECT * FROM VALUES (1), (2), (3) AS v(a); DECLARE kept = 36"
 	afterLimit  = "(SELECT sum(a) FROM t) + kept"
 	endlessRows = "range(1000000000000)"
+	deep        = 20_000
+	underUlimit = `ulimit -v 2000000 && exec "$0" "$@"`
 )
 
 // series joins n copies of a text, in which # counts from 1 and @ from 0.
@@ -50,21 +52,35 @@ var runaways = map[string]string{
 	"inserts":        "CREATE TABLE x (s STRING); LOOP INSERT INTO x VALUES (repeat(uuid(), 50)); END LOOP",
 	"shared inserts": "CREATE TABLE x AS SELECT id FROM range(100000); LOOP INSERT INTO x SELECT * FROM x; END LOOP",
 	"transaction":    "BEGIN TRANSACTION; DELETE FROM t; SELECT collect_list(id) FROM " + endlessRows,
-	"result":         "SELECT id, 'row ' || id FROM " + endlessRows,
+	"result":         "SET lakescript.rows = 0; SELECT id, 'row ' || id FROM " + endlessRows,
 	"load":           "CREATE TABLE x AS SELECT * FROM read_files('large.csv')",
 }
 
-func TestMemoryLimit(t *testing.T) {
+// folderWithLargeCSV returns one that has the file which the runaway load reads.
+func folderWithLargeCSV(t *testing.T, megabytes int) string {
 	dir := t.TempDir()
-	check(t, os.WriteFile(filepath.Join(dir, "large.csv"), []byte("a,b\n"+series(40_000, "#,"+strings.Repeat("x", 1000)+"#", "\n")), 0o644))
+	check(t, os.WriteFile(filepath.Join(dir, "large.csv"), []byte("a,b\n"+series(1000*megabytes, "#,"+strings.Repeat("x", 1000)+"#", "\n")), 0o644))
+	return dir
+}
+
+func TestMemoryLimit(t *testing.T) {
+	dir := folderWithLargeCSV(t, 40)
 	for name, code := range runaways {
 		t.Run(name, func(t *testing.T) { expectOutOfMemory(t, dir, code, binary(t), "run", "--memory-limit", "32MB") })
 	}
 	if runtime.GOOS == "linux" {
 		t.Run("ulimit", func(t *testing.T) {
-			expectOutOfMemory(t, dir, runaways["doubling"], "sh", "-c", `ulimit -v 2000000 && exec "$0" run "$@"`, binary(t))
+			expectOutOfMemory(t, dir, runaways["doubling"], "sh", "-c", underUlimit, binary(t), "run")
 		})
 	}
+}
+
+func TestWorkbookOverTheMemoryLimit(t *testing.T) {
+	dir := t.TempDir()
+	if _, log, status := lakescript(t, dir, "", "run", "-e", "%export large.xlsx\nSELECT id, id, id FROM range(50000)"); status != 0 {
+		t.Fatal(log)
+	}
+	expectOutOfMemory(t, dir, "SELECT count(*) FROM read_files('large.xlsx')", binary(t), "run", "--memory-limit", "32MB")
 }
 
 // expectOutOfMemory runs code in a process of its own, between a cell that makes a table and one that reads it.
@@ -83,25 +99,27 @@ func expectOutOfMemory(t *testing.T, dir, code, program string, args ...string) 
 	}
 }
 
+// refusals pass a limit on size, nesting or recursion.
+var refusals = map[string]struct{ code, state string }{
+	"parentheses": {"SELECT " + nested(deep, "(", "1", ")"), "54001"},
+	"chain":       {"SELECT " + series(deep, "1", " + "), "54001"},
+	"subqueries":  {nested(deep, "SELECT * FROM (", "SELECT 1", ")"), "54001"},
+	"blocks":      {nested(deep, "BEGIN ", "SELECT 1;", " END;"), "54001"},
+	"types":       {"SELECT NULL::" + nested(deep, "ARRAY<", "INT", ">"), "54001"},
+	"grown type":  {"CREATE TABLE x AS SELECT 1 a; LOOP CREATE OR REPLACE TABLE x AS SELECT " + nested(40, "array(", "a", ")") + " a FROM x; END LOOP", "54001"},
+	"wide type":   {"SELECT 1 c0, " + series(40, "struct(c@, c@ d) c#", ", "), "54001"},
+	"CTEs":        {"WITH c0 AS (SELECT 1), " + series(deep, "c# AS (TABLE c@)", ", ") + " SELECT 1", "54001"},
+	"views":       {"CREATE VIEW v0 AS TABLE t;" + series(101, "CREATE VIEW v# AS TABLE v@", ";"), "54001"},
+	"functions":   {"CREATE FUNCTION f0() RETURN 1;" + series(101, "CREATE FUNCTION f#() RETURN f@()", ";"), "54001"},
+	"long bodies": {"CREATE FUNCTION f0() RETURN 1;" + series(4, "CREATE FUNCTION f#() RETURN f@()"+strings.Repeat("+1", 7000), ";"), "54001"},
+	"fan-out":     {"CREATE FUNCTION f0() RETURN 1;" + series(3, "CREATE FUNCTION f#() RETURN 0"+strings.Repeat("*f@()", 100), ";"), "54001"},
+	"dynamic SQL": {"DECLARE q = 'EXECUTE IMMEDIATE q'; EXECUTE IMMEDIATE q", "54038"},
+	"procedures":  {"CREATE PROCEDURE p() LANGUAGE SQL SQL SECURITY INVOKER AS BEGIN CALL p(); END; CALL p()", "54038"},
+	"cell size":   {strings.Repeat(" ", 33<<20) + "SELECT 1", "54001"},
+}
+
 func TestNestingLimits(t *testing.T) {
-	const deep = 20_000
-	for name, c := range map[string]struct{ code, state string }{
-		"parentheses": {"SELECT " + nested(deep, "(", "1", ")"), "54001"},
-		"chain":       {"SELECT " + series(deep, "1", " + "), "54001"},
-		"subqueries":  {nested(deep, "SELECT * FROM (", "SELECT 1", ")"), "54001"},
-		"blocks":      {nested(deep, "BEGIN ", "SELECT 1;", " END;"), "54001"},
-		"types":       {"SELECT NULL::" + nested(deep, "ARRAY<", "INT", ">"), "54001"},
-		"grown type":  {"CREATE TABLE x AS SELECT 1 a; LOOP CREATE OR REPLACE TABLE x AS SELECT " + nested(40, "array(", "a", ")") + " a FROM x; END LOOP", "54001"},
-		"wide type":   {"SELECT 1 c0, " + series(40, "struct(c@, c@ d) c#", ", "), "54001"},
-		"CTEs":        {"WITH c0 AS (SELECT 1), " + series(deep, "c# AS (TABLE c@)", ", ") + " SELECT 1", "54001"},
-		"views":       {"CREATE VIEW v0 AS TABLE t;" + series(101, "CREATE VIEW v# AS TABLE v@", ";"), "54001"},
-		"functions":   {"CREATE FUNCTION f0() RETURN 1;" + series(101, "CREATE FUNCTION f#() RETURN f@()", ";"), "54001"},
-		"long bodies": {"CREATE FUNCTION f0() RETURN 1;" + series(4, "CREATE FUNCTION f#() RETURN f@()"+strings.Repeat("+1", 7000), ";"), "54001"},
-		"fan-out":     {"CREATE FUNCTION f0() RETURN 1;" + series(3, "CREATE FUNCTION f#() RETURN 0"+strings.Repeat("*f@()", 100), ";"), "54001"},
-		"dynamic SQL": {"DECLARE q = 'EXECUTE IMMEDIATE q'; EXECUTE IMMEDIATE q", "54038"},
-		"procedures":  {"CREATE PROCEDURE p() LANGUAGE SQL SQL SECURITY INVOKER AS BEGIN CALL p(); END; CALL p()", "54038"},
-		"cell size":   {strings.Repeat(" ", 33<<20) + "SELECT 1", "54001"},
-	} {
+	for name, c := range refusals {
 		t.Run(name, func(t *testing.T) {
 			s := newSession(t, nil)
 			mustRun(t, s, beforeLimit)
@@ -113,39 +131,43 @@ func TestNestingLimits(t *testing.T) {
 	}
 }
 
+// largeQueries are within the limits at their size, where their one column sums to want.
+var largeQueries = map[string]struct {
+	size  int
+	query func(n int) string
+	want  string
+}{
+	"OR":     {5000, func(n int) string { return "SELECT a FROM t WHERE " + series(n, "a * # = 4999", " OR ") }, "1"},
+	"AND":    {5000, func(n int) string { return "SELECT a FROM t WHERE " + series(n, "a + 4998 <> #", " AND ") }, "3"},
+	"IN":     {5000, func(n int) string { return "SELECT a FROM t WHERE a + 4998 IN (" + series(n, "#", ", ") + ")" }, "3"},
+	"+":      {5000, func(n int) string { return "SELECT " + series(n, "a", " + ") + " FROM t" }, "30000"},
+	"CASE":   {5000, func(n int) string { return "SELECT CASE " + series(n, "WHEN a * 1000 = # THEN #", " ") + " END FROM t" }, "6000"},
+	"VALUES": {20_000, func(n int) string { return "VALUES " + series(n, "(#)", ", ") }, "200010000"},
+	"UNION":  {1000, func(n int) string { return series(n, "SELECT a + # - @ FROM t", " UNION ALL ") }, "9000"},
+	"CTEs": {200, func(n int) string {
+		return "WITH c0 AS (TABLE t), " + series(n, "c# AS (SELECT a + 1 a FROM c@ WHERE a > 0)", ", ") + " TABLE c" + strconv.Itoa(n)
+	}, "606"},
+	"joins": {100, func(n int) string { return "SELECT t0.a FROM t t0 " + series(n, "JOIN t t# ON t#.a = t@.a", " ") }, "6"},
+	"columns": {2000, func(n int) string {
+		return "SELECT c9 FROM (SELECT DISTINCT " + series(n, "a + # c#", ", ") + " FROM t)"
+	}, "33"},
+	"nested CASE": {60, func(n int) string {
+		return "SELECT " + nested(n, "CASE ", "a", " WHEN 1 THEN 2 WHEN 2 THEN 1 END") + " FROM t"
+	}, "3"},
+}
+
+func sumOf(query string) string { return "(SELECT sum(x) FROM (" + query + ") AS q(x))" }
+
 // TestLargeStatements compares what a statement allocates at two sizes, which unlike its time is repeatable.
 func TestLargeStatements(t *testing.T) {
-	const sum = "SET kept = (SELECT sum(x) FROM (%s) AS q(x))"
-	for name, c := range map[string]struct {
-		size  int
-		query func(n int) string
-		want  string
-	}{
-		"OR":     {5000, func(n int) string { return "SELECT a FROM t WHERE " + series(n, "a * # = 4999", " OR ") }, "1"},
-		"AND":    {5000, func(n int) string { return "SELECT a FROM t WHERE " + series(n, "a + 4998 <> #", " AND ") }, "3"},
-		"IN":     {5000, func(n int) string { return "SELECT a FROM t WHERE a + 4998 IN (" + series(n, "#", ", ") + ")" }, "3"},
-		"+":      {5000, func(n int) string { return "SELECT " + series(n, "a", " + ") + " FROM t" }, "30000"},
-		"CASE":   {5000, func(n int) string { return "SELECT CASE " + series(n, "WHEN a * 1000 = # THEN #", " ") + " END FROM t" }, "6000"},
-		"VALUES": {20_000, func(n int) string { return "VALUES " + series(n, "(#)", ", ") }, "200010000"},
-		"UNION":  {1000, func(n int) string { return series(n, "SELECT a + # - @ FROM t", " UNION ALL ") }, "9000"},
-		"CTEs": {200, func(n int) string {
-			return "WITH c0 AS (TABLE t), " + series(n, "c# AS (SELECT a + 1 a FROM c@ WHERE a > 0)", ", ") + " TABLE c" + strconv.Itoa(n)
-		}, "606"},
-		"joins": {100, func(n int) string { return "SELECT t0.a FROM t t0 " + series(n, "JOIN t t# ON t#.a = t@.a", " ") }, "6"},
-		"columns": {2000, func(n int) string {
-			return "SELECT c9 FROM (SELECT DISTINCT " + series(n, "a + # c#", ", ") + " FROM t)"
-		}, "33"},
-		"nested CASE": {60, func(n int) string {
-			return "SELECT " + nested(n, "CASE ", "a", " WHEN 1 THEN 2 WHEN 2 THEN 1 END") + " FROM t"
-		}, "3"},
-	} {
+	for name, c := range largeQueries {
 		t.Run(name, func(t *testing.T) {
 			s := newSession(t, nil)
 			mustRun(t, s, beforeLimit)
 			allocated := func(n int) uint64 {
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
-				mustRun(t, s, strings.Replace(sum, "%s", c.query(n), 1))
+				mustRun(t, s, "SET kept = "+sumOf(c.query(n)))
 				runtime.ReadMemStats(&after)
 				return after.TotalAlloc - before.TotalAlloc
 			}

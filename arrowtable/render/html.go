@@ -4,6 +4,8 @@ import (
 	"html"
 	"strings"
 	"unicode/utf8"
+
+	"lakescript/arrowtable/vector"
 )
 
 // JupyterLab strips <style> and theme variables from untrusted notebooks, so styles are inline.
@@ -58,7 +60,9 @@ func (t Table) valueHTML(v Value) string {
 }
 
 func (t Table) textHTML(text string) string {
+	const markupBytes = 64
 	escaped := html.EscapeString(shown(text))
+	vector.Charge(len(escaped) + markupBytes)
 	switch {
 	case len(text) <= longText || utf8.RuneCountInString(text) <= longText:
 		return escaped

@@ -1,7 +1,7 @@
 // Package render lays out already formatted values as an HTML or a text table.
 //
 // Whatever a value or a column name holds, it stays text: it cannot become markup, mathematics or
-// a terminal escape sequence.
+// a terminal escape sequence. Drawing counts against the memory limit, and panics as a vector does when it passes that.
 package render
 
 import (

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"errors"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -80,6 +82,22 @@ func BenchmarkOneValue(b *testing.B) {
 	for b.Loop() {
 		if _, err := table.Text(); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestLargeTextCanBeInterrupted(t *testing.T) {
+	stopped := errors.New("stopped")
+	rows := slices.Repeat(sample.Rows, 10_000)
+	for _, allowed := range []int{0, len(rows)} { // while the rows are gathered, and while they are drawn
+		table := Table{Columns: sample.Columns, Rows: rows, Check: func() error {
+			if allowed--; allowed < 0 {
+				return stopped
+			}
+			return nil
+		}}
+		if _, err := table.Text(); !errors.Is(err, stopped) {
+			t.Errorf("got %v", err)
 		}
 	}
 }

@@ -39,20 +39,45 @@ func (p *pen) release() {
 
 // Text returns the table drawn for a terminal, without a final line feed.
 func (t Table) Text() (string, error) {
-	const manyCells, bytesPerCell = 10_000, 256
-	cells := len(t.Rows) * len(t.Columns)
-	if cells < manyCells || t.Check == nil {
-		return t.draw()
+	const quickCost = 2 << 20
+	grid, err := t.grid()
+	if err != nil {
+		return "", err
 	}
-	vector.Charge(cells * bytesPerCell)
-	return parallel.Detached(t.Check, t.draw)
+	cost := drawingCost(grid)
+	vector.Charge(cost)
+	if cost < quickCost || t.Check == nil {
+		return t.draw(grid)
+	}
+	return parallel.Detached(t.Check, func() (string, error) { return t.draw(grid) })
 }
 
-func (t Table) draw() (string, error) {
+// grid returns the texts of the header and of the rows.
+func (t Table) grid() ([][]string, error) {
 	header := make([]string, len(t.Columns))
-	alignment := make(tw.Alignment, len(t.Columns))
 	for i, column := range t.Columns {
 		header[i] = terminalText(column.Name) + "\n" + terminalText(column.Type)
+	}
+	grid := append(make([][]string, 0, len(t.Rows)+1), header)
+	for _, row := range t.Rows {
+		if t.Check != nil {
+			if err := t.Check(); err != nil {
+				return nil, err
+			}
+		}
+		texts := make([]string, len(row))
+		for i, value := range row {
+			texts[i] = value.String()
+			vector.Charge(len(texts[i]))
+		}
+		grid = append(grid, texts)
+	}
+	return grid, nil
+}
+
+func (t Table) draw(grid [][]string) (string, error) {
+	alignment := make(tw.Alignment, len(t.Columns))
+	for i, column := range t.Columns {
 		alignment[i] = tw.AlignLeft
 		if column.Numeric {
 			alignment[i] = tw.AlignRight
@@ -60,12 +85,8 @@ func (t Table) draw() (string, error) {
 	}
 	pen := pens.Get().(*pen)
 	defer pen.release()
-	pen.table.Options(tablewriter.WithAlignment(alignment)).Header(header)
-	for _, row := range t.Rows {
-		texts := make([]string, len(row))
-		for i, value := range row {
-			texts[i] = value.String()
-		}
+	pen.table.Options(tablewriter.WithAlignment(alignment)).Header(grid[0])
+	for _, texts := range grid[1:] {
 		if err := pen.table.Append(texts); err != nil {
 			return "", err
 		}
@@ -74,6 +95,27 @@ func (t Table) draw() (string, error) {
 		return "", err
 	}
 	return pen.out.String() + t.summary(), nil
+}
+
+// drawingCost returns about how much memory it takes to draw a grid. Every line is padded to the widest
+// value of each column, so that can be far more than the values have.
+func drawingCost(grid [][]string) (bytes int) {
+	const perCell, copies = 256, 3
+	widths, lines := make([]int, len(grid[0])), 0
+	for _, row := range grid {
+		height := 1
+		for i, text := range row {
+			height = max(height, strings.Count(text, "\n")+1)
+			for line := range strings.Lines(text) {
+				widths[i] = max(widths[i], len(line))
+			}
+		}
+		lines += height
+	}
+	for _, width := range widths {
+		bytes += lines * (perCell + copies*width)
+	}
+	return bytes
 }
 
 // String returns the value as the text table shows it. It quotes the strings that would

@@ -11,6 +11,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/google/uuid"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -20,6 +21,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/catalog"
 	"lakescript/engine/remote/address"
 	"lakescript/engine/sqlerr"
@@ -161,8 +163,9 @@ func (c *Client) await(operation string, work func(context.Context) error) error
 	ctx, cancel := context.WithCancel(c.context())
 	defer cancel()
 	done, silent := make(chan error, 1), make(chan error, 1)
-	go func() { done <- work(ctx) }()
-	go watch(ctx, c.conn, c.pulseRequest(), silent)
+	conn, pulse := c.conn, c.pulseRequest()
+	go deliver(done, func() error { return work(ctx) })
+	go deliver(silent, func() error { return watch(ctx, conn, pulse) })
 	poll := time.NewTicker(interruptPoll)
 	defer poll.Stop()
 	for {
@@ -183,27 +186,40 @@ func (c *Client) await(operation string, work func(context.Context) error) error
 	}
 }
 
+// deliver sends the outcome of work, which may be a panic, to the goroutine that waits for it.
+func deliver(outcome chan<- error, work func() error) {
+	defer func() {
+		switch raised := recover().(type) {
+		case nil:
+		case vector.OverBudget:
+			outcome <- sqlerr.OutOfMemory.New(humanize.IBytes(uint64(raised.Limit))).Hint("Ask the server for fewer rows.")
+		default:
+			outcome <- sqlerr.Internal.New(raised)
+		}
+	}()
+	outcome <- work()
+}
+
 func (c *Client) pulseRequest() message {
 	request := c.request("AnalyzePlan")
 	request.at("spark_version")
 	return request
 }
 
-// watch asks the server for a sign of life until ctx ends, and reports if there is none. HTTP/2 pings
+// watch asks the server for a sign of life until ctx ends, and fails if there is none. HTTP/2 pings
 // would not do: a server hangs up on a client that sends them this often.
-func watch(ctx context.Context, conn *grpc.ClientConn, pulse message, silent chan<- error) {
+func watch(ctx context.Context, conn *grpc.ClientConn, pulse message) error {
 	for {
 		select {
 		case <-ctx.Done():
-			return
+			return nil
 		case <-time.After(pulseInterval):
 		}
 		limited, cancel := context.WithTimeout(ctx, patience)
 		_, err := invoke(limited, conn, "AnalyzePlan", pulse)
 		cancel()
 		if status.Code(err) == codes.DeadlineExceeded {
-			silent <- status.Errorf(codes.Unavailable, "no answer for %s", patience)
-			return
+			return status.Errorf(codes.Unavailable, "no answer for %s", patience)
 		}
 	}
 }

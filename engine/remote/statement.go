@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/dustin/go-humanize"
 	"github.com/google/uuid"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -135,15 +134,6 @@ func (c *Client) execute(plan message) (rows Rows, result message, err error) {
 }
 
 func receiveAll(ctx context.Context, conn *grpc.ClientConn, request message) (responses []message, err error) {
-	defer func() {
-		if raised := recover(); raised != nil {
-			over, ok := raised.(vector.OverBudget)
-			if !ok {
-				panic(raised)
-			}
-			err = sqlerr.OutOfMemory.New(humanize.IBytes(uint64(over.Limit))).Hint("Ask the server for fewer rows.")
-		}
-	}()
 	stream, err := conn.NewStream(ctx, &grpc.StreamDesc{ServerStreams: true}, service+"ExecutePlan")
 	if err != nil {
 		return nil, err

@@ -77,6 +77,9 @@ func New(env *fn.Env, config *settings.Settings, allRows bool, storage warehouse
 // Run runs a cell, and calls emit after each top-level statement that has given something.
 func (it *Interpreter) Run(source *sqlerr.Source, emit func(Event) error) error {
 	err := it.runCell(source, emit)
+	if sqlerr.Is(err, sqlerr.Interrupted) { // perhaps while a result was drawn, after its statement
+		it.noteFailure(sqlerr.From(err))
+	}
 	switch it.transaction {
 	case openTransaction:
 		return cmp.Or(err, emit(Event{Note: "A transaction is open. End it with COMMIT or ROLLBACK."}))

@@ -44,8 +44,8 @@ func parseFrame(data []byte) (f frame, ok bool) {
 	return frame{}, false
 }
 
-// copyFrame appends one frame to message unless that would grow past limit. Memory is spent on
-// bytes that have arrived, never on a length that is only claimed.
+// copyFrame appends one frame to message unless that would grow past limit. Room for a body is made
+// in one piece, but only once a part of it has arrived, never for a length that is only claimed.
 func copyFrame(message *bytes.Buffer, from io.Reader, limit int) (frame, error) {
 	start := message.Len()
 	if _, err := io.CopyN(message, from, shortHeaderSize); err != nil {
@@ -61,7 +61,13 @@ func copyFrame(message *bytes.Buffer, from io.Reader, limit int) (frame, error) 
 	if f.bodySize > uint64(max(limit-message.Len(), 0)) {
 		return f, errTooLarge
 	}
-	_, err := io.CopyN(message, from, int64(f.bodySize))
+	earnest := int64(f.bodySize / 16)
+	if _, err := io.CopyN(message, from, earnest); err != nil {
+		return f, err
+	}
+	rest := int64(f.bodySize) - earnest
+	message.Grow(int(rest) + bytes.MinRead)
+	_, err := io.CopyN(message, from, rest)
 	return f, err
 }
 

@@ -50,11 +50,7 @@ func newPeer(conn net.Conn, kind zmq4.SocketType, owner *listener) *peer {
 // shakeHands lets zmq4 greet the peer here, where a delay or a panic harms nobody else. The peer's
 // half stays in the inbox, for the socket to read again when it accepts the connection.
 func (p *peer) shakeHands() (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("malformed handshake: %v", cause)
-		}
-	}()
+	defer blamePeer(&err)
 	if err := p.SetDeadline(time.Now().Add(handshakeTimeout)); err != nil {
 		return err
 	}
@@ -62,6 +58,13 @@ func (p *peer) shakeHands() (err error) {
 		return err
 	}
 	return p.SetDeadline(time.Time{})
+}
+
+// blamePeer is deferred. It turns a panic into an error, which costs only this peer its connection.
+func blamePeer(err *error) {
+	if raised := recover(); raised != nil {
+		*err = fmt.Errorf("malformed input: %v", raised)
+	}
 }
 
 // handshake is the connection during shakeHands: it reads through the inbox without emptying it.
@@ -111,7 +114,8 @@ func (p *peer) Read(buffer []byte) (int, error) {
 }
 
 // receive reads one message into the empty inbox, and discards it if zmq4 would mishandle it.
-func (p *peer) receive() error {
+func (p *peer) receive() (err error) {
+	defer blamePeer(&err)
 	if p.inbox.Cap() > keptBuffer {
 		p.inbox = bytes.Buffer{}
 	}

@@ -2,6 +2,7 @@ package notebook
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,14 +28,19 @@ func IsNotebook(path string) bool {
 // folders, such as those of Git and of Jupyter's checkpoints.
 func Find(paths []string, wanted func(path string) bool) ([]string, error) {
 	var files []string
+	seen := map[string]bool{}
 	for _, root := range paths {
+		if info, err := os.Stat(root); err == nil && info.IsDir() {
+			root += string(filepath.Separator) // or a link to a folder would pass for a file
+		}
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
 				return err
 			case entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), "."):
 				return fs.SkipDir
-			case !entry.IsDir() && (path == root || wanted(path)) && !slices.Contains(files, filepath.Clean(path)):
+			case !entry.IsDir() && (path == root || wanted(path)) && !seen[filepath.Clean(path)]:
+				seen[filepath.Clean(path)] = true
 				files = append(files, filepath.Clean(path))
 			}
 			return nil

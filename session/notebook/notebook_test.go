@@ -2,6 +2,9 @@ package notebook
 
 import (
 	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -59,5 +62,15 @@ func TestDamagedNotebookIsNamed(t *testing.T) {
 		if _, err := Read("bad.ipynb", strings.NewReader(content)); err == nil || !strings.Contains(err.Error(), "bad.ipynb") {
 			t.Errorf("%q: got %v", content, err)
 		}
+	}
+}
+
+func TestFindFollowsAGivenLink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Mkdir("jobs", 0o777), os.WriteFile("jobs/a.sql", nil, 0o666), os.Symlink("jobs", "link")); err != nil {
+		t.Skip(err)
+	}
+	if got, err := Find([]string{"link", "link/a.sql"}, IsNotebook); err != nil || len(got) != 1 || filepath.ToSlash(got[0]) != "link/a.sql" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

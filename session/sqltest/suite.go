@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"lakescript/arrowtable/render"
+	"lakescript/engine"
 	"lakescript/engine/coverage"
 	"lakescript/session"
 	"lakescript/session/notebook"
@@ -55,7 +56,7 @@ func (r Report) Details() string {
 	if r.Err != nil {
 		fmt.Fprintf(&text, "%s: %v\n", r.File, r.Err)
 	}
-	return text.String()
+	return render.Printable(text.String())
 }
 
 func (r Report) String() string {
@@ -64,7 +65,7 @@ func (r Report) String() string {
 		verdict = "ok  "
 	}
 	head := fmt.Sprintf("%s %s (%s, %.2fs)\n", verdict, r.File, english.Plural(r.Checks, "check", ""), r.Elapsed.Seconds())
-	return head + prefixLines("  ", r.Skipped) + r.Details()
+	return render.Printable(head+prefixLines("  ", r.Skipped)) + r.Details()
 }
 
 // RunFiles runs each file in a session of its own, several at a time, and yields the reports in the
@@ -82,7 +83,7 @@ func RunFiles(ctx context.Context, files []string, options session.Options) iter
 			workers.SetLimit(runtime.GOMAXPROCS(0))
 			for i, file := range files {
 				workers.Go(func() error {
-					reports[i] <- runFile(ctx, file, options)
+					reports[i] <- reportOn(ctx, file, options)
 					return nil
 				})
 			}
@@ -95,16 +96,28 @@ func RunFiles(ctx context.Context, files []string, options session.Options) iter
 	}
 }
 
+// reportOn fails a file whose run panics, and lets the others go on.
+func reportOn(ctx context.Context, path string, options session.Options) (report Report) {
+	err := engine.Safely(func() error {
+		report = runFile(ctx, path, options)
+		return nil
+	})
+	if err != nil {
+		return Report{File: path, Err: err}
+	}
+	return report
+}
+
 func runFile(ctx context.Context, path string, options session.Options) Report {
 	start, report := time.Now(), Report{File: path}
 	options.AllRows, options.LocalOnly, options.Sandbox = true, true, true
-	s, failure := session.New(options)
-	if failure != nil {
-		return Report{File: path, Err: failure}
-	}
 	cells, err := notebook.ReadFile(path)
 	if err != nil {
 		return Report{File: path, Err: err}
+	}
+	s, failure := session.New(options)
+	if failure != nil {
+		return Report{File: path, Err: failure}
 	}
 	for _, c := range parse(cells) {
 		if c.want != nil {

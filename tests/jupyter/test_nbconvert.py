@@ -40,14 +40,6 @@ class NbconvertTests(unittest.TestCase):
         nbformat.validate(notebook)
         return notebook.cells
 
-    def test_progress_leaves_nothing(self):
-        busy = """BEGIN
-                    DECLARE deadline TIMESTAMP DEFAULT now() + INTERVAL 1 SECOND;
-                    WHILE now() < deadline DO SET n = 1; END WHILE;
-                  END"""
-        cells = self.executed_cells(self.write_notebook([f"DECLARE n INT; {busy}", f"SELECT 1; {busy}; SELECT 2"]))
-        self.assertEqual([[output.output_type for output in cell.outputs] for cell in cells], [[], ["execute_result"] * 2])
-
     def test_examples_give_their_saved_tables_and_errors(self):
         def shown(cells):
             outputs = [output for cell in cells for output in cell.get("outputs", [])]
