@@ -11,12 +11,6 @@ import (
 	"lakescript/engine/syntax"
 )
 
-// aggregateUse is an aggregate call of a block, with the expression that tells it from the others.
-type aggregateUse struct {
-	*plan.AggregateCall
-	identity *plan.Expr
-}
-
 // aggregate binds a call of an aggregate without OVER, and returns the column that will hold its result.
 func (b *Binder) aggregate(function *fn.Function, site *fn.Site, c *syntax.Call, s *scope) *plan.Expr {
 	inner := *s
@@ -83,13 +77,11 @@ func (q *block) addAggregate(call *plan.Expr, distinct bool, filter *plan.Expr) 
 	if filter != nil {
 		identity = plan.And(call, filter)
 	}
-	for _, use := range q.aggregates {
-		if use.identity.Equal(identity) {
-			return plan.Ref(use.Output)
-		}
+	if at := q.identities.Index(identity); at >= 0 {
+		return plan.Ref(q.aggregates[at].Output)
 	}
-	use := aggregateUse{newAggregateCall(call, distinct, filter), identity}
-	q.aggregates = append(q.aggregates, use)
+	use := newAggregateCall(call, distinct, filter)
+	q.aggregates, q.identities.Exprs = append(q.aggregates, use), append(q.identities.Exprs, identity)
 	return q.claim(use.Output, fromAggregate)
 }
 

@@ -61,7 +61,8 @@ type Binder struct {
 	declared         map[*plan.Column]types.Type // of the columns that are CHAR or VARCHAR where they are stored
 	collatedLiterals []*plan.Expr                // the folded constants that came from a COLLATE
 
-	effort effort
+	effort  effort
+	varying *plan.Expr // the latest that [Binder.simplified] has found to be no literal
 
 	folded    []*vector.Vector
 	singleUse bool

@@ -75,7 +75,11 @@ func (b *Binder) castWith(name string, overload fn.Overload, value *plan.Expr) *
 // simplified returns the literal that an expression amounts to, if that is known for good, and else
 // the expression. One that fails stays, since no row may ever reach it.
 func (b *Binder) simplified(e *plan.Expr) *plan.Expr {
-	if e.Op == plan.OpLiteral || !isConstant(e) || e.Any(changesBetweenRuns) {
+	if e.IsLeaf() {
+		return e
+	}
+	if b.extendsVarying(e) || !isConstant(e) || e.Any(changesBetweenRuns) {
+		b.varying = e
 		return e
 	}
 	value, err := eval.Constant(b.Env, e)
@@ -83,6 +87,13 @@ func (b *Binder) simplified(e *plan.Expr) *plan.Expr {
 		return e
 	}
 	return b.keepCollate(b.placed(plan.Literal(value)), e)
+}
+
+// extendsVarying spares each link of a chain such as x + 1 + 2 the walk to its far end.
+func (b *Binder) extendsVarying(e *plan.Expr) bool {
+	return e.Op == plan.OpCall && slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool {
+		return arg == b.varying || arg.IsCall("cast") && arg.Args[0] == b.varying
+	})
 }
 
 // isConstant reports whether an expression has one value throughout a statement, known before any row is read.

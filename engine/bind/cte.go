@@ -89,6 +89,7 @@ func (b *Binder) readCTE(name string, s *scope) *relation {
 		fail(sqlerr.InvalidRecursiveCTE.New())
 	}
 	if definition.again != nil {
+		count(&b.effort.ctes, maxCTEs, "common table expressions")
 		return qualified(definition.again(), definition.shared.Name)
 	}
 	definition.reads++

@@ -16,7 +16,8 @@ type grouping struct {
 	inferred   bool // by GROUP BY ALL
 	keys       []*plan.Expr
 	sets       [][]int // positions in keys; nil without grouping sets
-	aggregates []aggregateUse
+	aggregates []*plan.AggregateCall
+	identities plan.List // for each aggregate, what tells it from the others
 	indicators []indicator
 	timeWindow timeWindow
 
@@ -174,10 +175,7 @@ func keyColumns(keys []*plan.Expr) []*plan.Column {
 // aggregateRows adds the grouping to the plan, and makes all that comes after it read the keys' columns.
 // Conditions holds the places of HAVING and QUALIFY.
 func (b *Binder) aggregateRows(q *block, conditions []**plan.Expr, order []plan.SortKey) {
-	node := &plan.Aggregate{Keys: mapped(q.keys, canonical), KeyColumns: keyColumns(q.keys)}
-	for _, use := range q.aggregates {
-		node.Calls = append(node.Calls, use.AggregateCall)
-	}
+	node := &plan.Aggregate{Keys: mapped(q.keys, canonical), KeyColumns: keyColumns(q.keys), Calls: slices.Clone(q.aggregates)}
 	for i, key := range q.keys {
 		if stored, ok := b.declared[key.Column]; ok {
 			b.declared[node.KeyColumns[i]] = stored
@@ -287,7 +285,7 @@ func absentBits(tested, set []int) (bits int64) {
 
 // keyReplacer rewrites expressions over rows into expressions over groups.
 type keyReplacer struct {
-	keys    []*plan.Expr
+	keys    *plan.List
 	columns []*plan.Column // one for each key
 	isGone  func(*plan.Column) bool
 	// blanked says that a key may be NULL in its column, as with grouping sets, so that even constants count.
@@ -295,7 +293,7 @@ type keyReplacer struct {
 }
 
 func (q *block) replacer(columns []*plan.Column) keyReplacer {
-	return keyReplacer{keys: q.keys, columns: columns, isGone: q.input.owns, blanked: q.sets != nil}
+	return keyReplacer{keys: &plan.List{Exprs: q.keys}, columns: columns, isGone: q.input.owns, blanked: q.sets != nil}
 }
 
 // rewrite replaces the keys in an expression, and fails with gone's error if it still reads a column of the rows.
@@ -304,7 +302,7 @@ func (k keyReplacer) rewrite(e *plan.Expr, gone func(*plan.Column) error) *plan.
 		if part.Op == plan.OpLiteral && (!k.blanked || part != e) {
 			return nil
 		}
-		if i := slices.IndexFunc(k.keys, func(key *plan.Expr) bool { return isSameKey(key, part) }); i >= 0 {
+		if i := k.find(part); i >= 0 {
 			return plan.Ref(k.columns[i])
 		}
 		if part.Op == plan.OpColumn && k.isGone(part.Column) {
@@ -314,8 +312,11 @@ func (k keyReplacer) rewrite(e *plan.Expr, gone func(*plan.Column) error) *plan.
 	})
 }
 
-// isSameKey is equality that also takes a + b for b + a.
-func isSameKey(key, e *plan.Expr) bool {
-	commutes := key.Op == plan.OpCall && len(key.Args) == 2 && (key.Name == "+" || key.Name == "*" || key.Name == "=")
-	return key.Equal(e) || commutes && e.IsCall(key.Name) && key.WithArgs(key.Args[1], key.Args[0]).Equal(e)
+// find returns the position of a key, or -1. It takes a + b for b + a.
+func (k keyReplacer) find(e *plan.Expr) int {
+	at := k.keys.Index(e)
+	if at < 0 && (e.IsCall("+") || e.IsCall("*") || e.IsCall("=")) {
+		return k.keys.Index(e.WithArgs(e.Args[1], e.Args[0]))
+	}
+	return at
 }

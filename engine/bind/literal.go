@@ -72,11 +72,15 @@ func (b *Binder) literal(e *syntax.Literal) *plan.Expr {
 // ReadBlank returns the value of a literal, or false if it is wrong or no blank can stand for it: a word such as
 // 'today' becomes a date only where it is written.
 func ReadBlank(kind syntax.LiteralKind, text string, env *fn.Env) (Literal, bool) {
+	return readBlank(kind, text, env.Zone, env.Now)
+}
+
+func readBlank(kind syntax.LiteralKind, text string, zone *time.Location, now func() int64) (Literal, bool) {
 	if kind == syntax.StringLiteral {
-		_, special := datetime.ParseSpecial(types.Timestamp, text, datetime.UTC, env.Now)
+		_, special := datetime.ParseSpecial(types.Timestamp, text, datetime.UTC, now)
 		return Literal{Type: types.String, text: text}, !special
 	}
-	value, err := readLiteral(kind, text, env.Zone, env.Now)
+	value, err := readLiteral(kind, text, zone, now)
 	return value, err == nil
 }
 

@@ -23,10 +23,7 @@ func (b *Binder) pivot(e *syntax.Pivot, outer *scope) *relation {
 		q.restriction = b.apply("<=>", selector, match)
 		cells = append(cells, b.pivotCells(e.Aggregates, label, s)...)
 	}
-	used := selector.Reads()
-	for _, use := range q.aggregates {
-		used = append(used, use.identity.Reads()...)
-	}
+	used := plan.And(selector, plan.And(q.identities.Exprs...)).Reads()
 	for _, a := range q.input.shown() {
 		if !slices.Contains(used, a.column) {
 			q.addKey(plan.Ref(a.column), false)
@@ -98,7 +95,7 @@ func (b *Binder) pivotCells(aggregates []syntax.Expr, label string, s *scope) []
 }
 
 func (q *block) isNullWithoutRows(value *plan.Expr) bool {
-	return slices.ContainsFunc(q.aggregates, func(use aggregateUse) bool {
+	return slices.ContainsFunc(q.aggregates, func(use *plan.AggregateCall) bool {
 		return use.Output == value.Column && slices.Contains([]string{"sum", "avg", "min", "max"}, use.Name)
 	})
 }

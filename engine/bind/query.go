@@ -105,6 +105,9 @@ func (b *Binder) rowCount(e syntax.Expr, clause string, s *scope) int64 {
 
 // values binds an inline table.
 func (b *Binder) values(e *syntax.Values, outer *scope) *relation {
+	if packed := b.packInline(e.Rows); packed != nil {
+		return newRelation(packed)
+	}
 	s, node := outer.reading(nil), &plan.Values{Rows: make([][]*plan.Expr, len(e.Rows))}
 	for i, row := range e.Rows {
 		if len(row) != len(e.Rows[0]) {
@@ -118,10 +121,7 @@ func (b *Binder) values(e *syntax.Values, outer *scope) *relation {
 			if row[j].IsVolatile() {
 				fail(sqlerr.ValuesNotConstant.New(e.Rows[i][j].Span().Text()).At(e.Rows[i][j].Span()))
 			}
-			var ok bool
-			if column.Type, ok = widerWithoutParsing(column.Type, row[j].Type); !ok {
-				fail(sqlerr.ValuesColumnType.New(catalog.Quote(column.Name)).At(e.Rows[i][j].Span()))
-			}
+			widenInline(column, row[j].Type, e.Rows[i][j])
 		}
 		for _, row := range node.Rows {
 			row[j] = b.convert(row[j], column.Type)
@@ -129,6 +129,14 @@ func (b *Binder) values(e *syntax.Values, outer *scope) *relation {
 		node.Output = append(node.Output, column)
 	}
 	return newRelation(node)
+}
+
+// widenInline makes a column of an inline table hold an item of some type.
+func widenInline(column *plan.Column, t types.Type, item syntax.Expr) {
+	var ok bool
+	if column.Type, ok = widerWithoutParsing(column.Type, t); !ok {
+		fail(sqlerr.ValuesColumnType.New(catalog.Quote(column.Name)).At(item.Span()))
+	}
 }
 
 // widerWithoutParsing is the common type where a string does not count as a value of another type.

@@ -187,7 +187,7 @@ func (q *block) distinct(order []plan.SortKey) {
 	}
 	q.push(unique)
 	keys := keyReplacer{
-		keys:    slices.Concat(values, mapped(q.items, func(it *item) *plan.Expr { return it.value })),
+		keys:    &plan.List{Exprs: slices.Concat(values, mapped(q.items, func(it *item) *plan.Expr { return it.value }))},
 		columns: slices.Concat(unique.KeyColumns, unique.KeyColumns),
 		isGone:  func(column *plan.Column) bool { return q.input.owns(column) || q.origins[column] != 0 },
 	}

@@ -58,6 +58,7 @@ type target struct {
 	*catalog.Definition
 	write     *Write
 	qualifier []string
+	columns   relation // for finding them by name
 }
 
 func newTarget(relation *catalog.Relation) *target {
@@ -97,6 +98,17 @@ func (b *Binder) underlying(found *catalog.Relation) *catalog.Relation {
 		return found
 	}
 	return cmp.Or(b.Catalog.Holder(scan.Table), found)
+}
+
+// Index is [catalog.Definition.Index] in constant time.
+func (t *target) Index(name string) int {
+	if t.columns.attributes == nil {
+		t.columns.attributes = mapped(t.Columns, func(c catalog.Column) attribute { return attribute{name: c.Name} })
+	}
+	if positions := t.columns.positions(name); positions != nil {
+		return positions[0]
+	}
+	return -1
 }
 
 func (t *target) name() string { return t.write.Target.Name.Quoted() }
@@ -224,15 +236,15 @@ func (t *target) deleting(rows plan.Node, rowID *plan.Column) *Write {
 // assignments binds SET, or the pairs of a MERGE's INSERT, to a value or nil for each column. Old is nil for a new row.
 func (b *Binder) assignments(t *target, set []syntax.Assignment, old []*plan.Column, bind func(syntax.Expr) *plan.Expr) []*plan.Expr {
 	values := make([]*plan.Expr, len(t.Columns))
-	var assigned [][]string
+	assigned := make([][][]string, len(t.Columns))
 	for _, assignment := range set {
 		outer := b.enter(assignment.Target.At)
 		path := t.path(b.name(assignment.Target))
-		if slices.ContainsFunc(assigned, func(other []string) bool { return catalog.Overlap(path, other) }) {
+		ordinal := t.ordinal(path[0])
+		if slices.ContainsFunc(assigned[ordinal], func(other []string) bool { return catalog.Overlap(path, other) }) {
 			fail(sqlerr.ColumnSetTwice.New(catalog.Quote(path...)))
 		}
-		assigned = append(assigned, path)
-		ordinal := t.ordinal(path[0])
+		assigned[ordinal] = append(assigned[ordinal], path)
 		column := t.Columns[ordinal]
 		switch _, isDefault := assignment.Value.(*syntax.Default); {
 		case isDefault && (column.Generated != "" || column.Identity != nil && old == nil):

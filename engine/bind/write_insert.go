@@ -2,7 +2,6 @@ package bind
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"lakescript/arrowtable/types"
@@ -251,11 +250,19 @@ func hasDefault(values *syntax.Values) bool {
 func (b *Binder) insertedValues(t *target, values *syntax.Values, ordinals []int, s *scope) newRows {
 	names := make([]string, len(values.Rows[0]))
 	for i := range names {
-		names[i] = "col" + strconv.Itoa(i+1)
+		names[i] = positionalName(i)
+	}
+	ordinals = t.fitArity(ordinals, names, len(ordinals) == len(t.Columns))
+	if packed := b.packInserted(t, values.Rows, ordinals); packed != nil {
+		rows := newRows{packed, make([]*plan.Expr, len(t.Columns))}
+		for i, ordinal := range ordinals {
+			rows.values[ordinal] = plan.Ref(packed.Output[i])
+		}
+		return rows
 	}
 	node := &plan.Values{Rows: make([][]*plan.Expr, len(values.Rows))}
 	rows := newRows{node, make([]*plan.Expr, len(t.Columns))}
-	for i, ordinal := range t.fitArity(ordinals, names, len(ordinals) == len(t.Columns)) {
+	for i, ordinal := range ordinals {
 		column := t.Columns[ordinal]
 		if column.FillsItself() && !slices.ContainsFunc(values.Rows, func(row []syntax.Expr) bool { return !isDefault(row[i]) }) {
 			continue

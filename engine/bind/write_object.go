@@ -129,10 +129,8 @@ func (b *Binder) returnedColumns(routine *catalog.Routine, body *relation) types
 			return types.Field{Name: c.Name, Type: c.Type, Comment: c.Comment}
 		})
 	}
-	for i, field := range fields {
-		if types.FieldIndex(fields, field.Name) < i {
-			fail(sqlerr.DuplicateReturns.New(routine.Name.Quoted(), catalog.Quote(strings.ToLower(field.Name))))
-		}
+	if at := catalog.Repeated(fields); at >= 0 {
+		fail(sqlerr.DuplicateReturns.New(routine.Name.Quoted(), catalog.Quote(strings.ToLower(fields[at].Name))))
 	}
 	b.present(body, fields)
 	return types.Struct(fields...)

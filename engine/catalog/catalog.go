@@ -32,6 +32,7 @@ type Metastore struct {
 	catalogs     map[string]*Catalog
 	outside      map[[2]string]*Object
 	firstCatalog string
+	lastPut      string // the name of the latest relation
 	// Storage finds the tables that are on disk.
 	Storage Storage
 	// Temporary holds the temporary tables, views and functions, and Global the global temporary views.

@@ -28,6 +28,19 @@ func FieldNames(fields []types.Field) []string {
 	return names
 }
 
+// Repeated returns the position of the first field that has the name of an earlier one, ignoring case, or -1.
+func Repeated(fields []types.Field) int {
+	seen := make(map[string]bool, len(fields))
+	for i, field := range fields {
+		name := strings.ToLower(field.Name)
+		if seen[name] {
+			return i
+		}
+		seen[name] = true
+	}
+	return -1
+}
+
 // QuoteEach lists names for a message.
 func QuoteEach(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
 

@@ -117,6 +117,9 @@ func (m *Metastore) PermanentRelation(at Place, parts []string) (*Relation, erro
 	return m.loaded(m.permanent(at, parts))
 }
 
+// mostSuggested bounds the schemas that are searched for a slip, which DROP TABLE IF EXISTS pays for too.
+const mostSuggested = 500
+
 func (m *Metastore) permanent(at Place, parts []string) (*Relation, error) {
 	if path, ok := m.PathIn(at, parts); ok {
 		return m.relationAt(at, path)
@@ -131,8 +134,13 @@ func (m *Metastore) permanent(at Place, parts []string) (*Relation, error) {
 		}
 	}
 	var known []string
-	for _, relation := range m.Relations() {
-		known = append(known, relation.Name.String())
+	for _, home := range m.homes() {
+		if len(home.Relations) > mostSuggested {
+			continue
+		}
+		for _, relation := range home.Relations {
+			known = append(known, relation.Name.String())
+		}
 	}
 	return nil, Suggest(sqlerr.TableNotFound.New(Quote(parts...)), name.Object, known)
 }
@@ -140,6 +148,7 @@ func (m *Metastore) permanent(at Place, parts []string) (*Relation, error) {
 // PutRelation adds a relation to its schema, in the place of any that has its name.
 func (m *Metastore) PutRelation(relation *Relation) {
 	m.HomeOf(&relation.Object).Relations[relation.Name.Object] = relation
+	m.lastPut = relation.Name.Object
 	m.Changed()
 }
 
@@ -150,21 +159,34 @@ func (m *Metastore) RemoveRelation(relation *Relation) {
 }
 
 // Relations lists the tables and views that the session has made, temporary ones first.
-func (m *Metastore) Relations() []*Relation {
-	relations := append(Sorted(m.Temporary.Relations), Sorted(m.Global.Relations)...)
-	for _, parent := range m.Catalogs() {
-		for _, schema := range Sorted(parent.Schemas) {
-			relations = append(relations, Sorted(schema.Relations)...)
-		}
+func (m *Metastore) Relations() (relations []*Relation) {
+	for _, home := range m.homes() {
+		relations = append(relations, Sorted(home.Relations)...)
 	}
 	return relations
 }
 
+func (m *Metastore) homes() []*Schema {
+	homes := []*Schema{m.Temporary, m.Global}
+	for _, parent := range m.Catalogs() {
+		homes = append(homes, Sorted(parent.Schemas)...)
+	}
+	return homes
+}
+
 // Holder returns the relation that has those rows, or nil.
 func (m *Metastore) Holder(table *arrowtable.Table) *Relation {
-	for _, relation := range m.Relations() {
-		if relation.Table == table {
-			return relation
+	homes := m.homes()
+	for _, home := range homes { // it is nearly always asked about a table that has just been made
+		if put := home.Relations[m.lastPut]; put != nil && put.Table == table {
+			return put
+		}
+	}
+	for _, home := range homes {
+		for _, relation := range home.Relations {
+			if relation.Table == table {
+				return relation
+			}
 		}
 	}
 	return nil

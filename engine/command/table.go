@@ -179,18 +179,24 @@ func (r Runner) define(d *catalog.Definition, create *syntax.CreateTable, name c
 		d.Properties[collationProperty] = create.Collation.String()
 	}
 	for _, written := range create.Columns {
-		if d.Index(written.Name) >= 0 {
-			return sqlerr.ColumnAlreadyExists.New(catalog.Quote(written.Name)).At(written.At)
-		}
 		column, err := newColumn(d, written)
 		if err != nil {
 			return sqlerr.Locate(err, written.At)
 		}
 		d.Columns = append(d.Columns, column)
 	}
+	if at := catalog.Repeated(d.Fields()); at >= 0 {
+		written := create.Columns[at-len(d.Columns)+len(create.Columns)]
+		return sqlerr.ColumnAlreadyExists.New(catalog.Quote(written.Name)).At(written.At)
+	}
 	if err := r.applyClauses(d, create.Clauses, name); err != nil {
 		return err
 	}
+	return r.constrain(d, create, name)
+}
+
+// constrain adds the constraints of CREATE TABLE, and checks all rules.
+func (r Runner) constrain(d *catalog.Definition, create *syntax.CreateTable, name catalog.Name) error {
 	for _, constraint := range create.Constraints {
 		for _, key := range constraint.Columns {
 			if at := d.Index(key); at >= 0 && constraint.Kind == syntax.PrimaryKey {

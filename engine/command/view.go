@@ -2,7 +2,6 @@ package command
 
 import (
 	"slices"
-	"strings"
 
 	"lakescript/arrowtable/types"
 	"lakescript/engine/catalog"
@@ -60,10 +59,10 @@ func (r Runner) nameColumns(relation *catalog.Relation, listed []syntax.ColumnDe
 			fields[i].Name, fields[i].Comment = column.Name, column.Comment
 		}
 	}
-	if name, found := repeated(catalog.FieldNames(fields)); found {
-		return sqlerr.ColumnAlreadyExists.New(catalog.Quote(name))
+	if at := catalog.Repeated(fields); at >= 0 {
+		return sqlerr.ColumnAlreadyExists.New(catalog.Quote(fields[at].Name))
 	}
-	if _, found := repeated(query.Names); !found {
+	if catalog.Repeated(query.Fields()) < 0 {
 		relation.View.QueryNames = query.Names
 	}
 	relation.Columns = fields
@@ -79,18 +78,6 @@ func checkColumnCount(name catalog.Name, listed []string, selected []types.Field
 		class = sqlerr.ViewTooManyColumns
 	}
 	return class.New(name.Quoted(), catalog.QuoteEach(listed), catalog.QuoteEach(catalog.FieldNames(selected)))
-}
-
-// repeated finds a name that occurs twice, ignoring case.
-func repeated(names []string) (string, bool) {
-	seen := make(map[string]bool, len(names))
-	for _, name := range names {
-		if seen[strings.ToLower(name)] {
-			return name, true
-		}
-		seen[strings.ToLower(name)] = true
-	}
-	return "", false
 }
 
 // materialize stores the present rows of a view's query.

@@ -98,7 +98,10 @@ func (c *Compiler) step(s *Scalar, e *plan.Expr, out *vector.Vector) fn.Step {
 }
 
 func (c *Compiler) callStep(s *Scalar, e *plan.Expr, out *vector.Vector) fn.Step {
-	args := c.emitArgs(s, e, make([]*vector.Vector, 0, len(e.Args)))
+	args := make([]*vector.Vector, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = c.emit(s, arg)
+	}
 	if e.Func.NewStep != nil {
 		return e.Func.NewStep(c.Env, args, out)
 	}
@@ -110,18 +113,6 @@ func (c *Compiler) callStep(s *Scalar, e *plan.Expr, out *vector.Vector) fn.Step
 		}
 		return err
 	}
-}
-
-// emitArgs makes one call of a chain such as a || b || c, which would copy its start again at each link.
-func (c *Compiler) emitArgs(s *Scalar, e *plan.Expr, args []*vector.Vector) []*vector.Vector {
-	for _, arg := range e.Args {
-		if e.IsCall("concat") && arg.IsCall("concat") && arg.Type.Equal(e.Type) {
-			args = c.emitArgs(s, arg, args)
-		} else {
-			args = append(args, c.emit(s, arg))
-		}
-	}
-	return args
 }
 
 func (c *Compiler) scalars(exprs []*plan.Expr) []*Scalar {

@@ -12,8 +12,9 @@ import (
 
 // layout lists what an operator keeps of each row: its input's columns, then further values, each once.
 type layout struct {
-	exprs []*plan.Expr
-	keys  []placedKey
+	exprs  []*plan.Expr
+	keys   []placedKey
+	placed plan.List // an index of exprs
 }
 
 // placedKey is a sort key with its position in a layout.
@@ -23,7 +24,8 @@ type placedKey struct {
 }
 
 func (l *layout) place(e *plan.Expr) int {
-	if at := slices.IndexFunc(l.exprs, e.Equal); at >= 0 && !e.IsVolatile() {
+	l.placed.Exprs = l.exprs
+	if at := l.placed.Index(e); at >= 0 && !e.IsVolatile() {
 		return at
 	}
 	l.exprs = append(l.exprs, e)

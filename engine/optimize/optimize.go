@@ -26,7 +26,7 @@ func Node(env *fn.Env, root plan.Node) plan.Node {
 		return &plan.Values{Output: project.Output, Rows: [][]*plan.Expr{project.Values}}
 	}
 	columns := root.Columns()
-	root = o.inlineShared(root)
+	o.inlineShared(&root, map[*plan.Shared][]*plan.Node{})
 	plan.Walk(root, o.prepare)
 	if _, writes := root.(*plan.Write); !writes {
 		root = pinned(root)

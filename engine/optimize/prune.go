@@ -43,11 +43,12 @@ func (o *optimizer) prune(node plan.Node, needed columnSet) plan.Node {
 		}
 	}
 	for _, place := range node.Exprs() {
-		mapSubqueries(*place, func(query plan.Node) plan.Node {
-			if (*place).Any(func(e *plan.Expr) bool { return e.Query == query && e.Op == plan.OpExists }) {
-				return o.prune(query, needed)
+		(*place).Each(func(e *plan.Expr) {
+			if e.Op == plan.OpExists {
+				e.Query = o.prune(e.Query, needed)
+			} else if e.Query != nil {
+				e.Query = o.pruneTo(e.Query, e.Query.Columns(), needed)
 			}
-			return o.pruneTo(query, query.Columns(), needed)
 		})
 		needed.add((*place).Reads()...)
 	}

@@ -19,42 +19,51 @@ func (o *optimizer) sharingOf(shared *plan.Shared) *sharing {
 }
 
 // inlineShared puts a common table expression where it is read, if that is one place or if it only
-// picks from a table, which costs less to do again than to keep.
-func (o *optimizer) inlineShared(node plan.Node) plan.Node {
+// picks from a table, which costs less to do again than to keep. Readers gathers the places of the scans.
+func (o *optimizer) inlineShared(place *plan.Node, readers map[*plan.Shared][]*plan.Node) {
 	o.env.AbortIfInterrupted()
-	with, ok := node.(*plan.With)
-	if !ok {
-		return mapChildren(node, o.inlineShared)
-	}
-	// The body goes first, so that the readers in unused expressions are gone.
-	with.Body, with.Query = o.inlineShared(with.Body), o.inlineShared(with.Query)
-	o.env.AbortIfInterrupted()
-	readers := 0
-	plan.Walk(with.Body, func(n plan.Node) {
-		if scan, ok := n.(*plan.SharedScan); ok && scan.Shared == with.Shared {
-			readers++
+	switch n := (*place).(type) {
+	case *plan.SharedScan:
+		readers[n.Shared] = append(readers[n.Shared], place)
+	case *plan.With:
+		o.inlineWith(place, n, readers)
+	default:
+		for _, input := range n.Inputs() {
+			o.inlineShared(input, readers)
 		}
-	})
-	if readers > 0 && plan.AnyExpr(with.Query, (*plan.Expr).IsVolatile) || readers > 1 && !onlyPicks(with.Query) {
-		return with
-	}
-	var replace func(plan.Node) plan.Node
-	replace = func(n plan.Node) plan.Node {
-		scan, ok := n.(*plan.SharedScan)
-		if !ok || scan.Shared != with.Shared {
-			return mapChildren(n, replace)
+		for _, expr := range n.Exprs() {
+			(*expr).Each(func(part *plan.Expr) {
+				if part.Query != nil {
+					o.inlineShared(&part.Query, readers)
+				}
+			})
 		}
+	}
+}
+
+// inlineWith visits a query only once it is known to be read, so that the readers in unused ones do not count.
+func (o *optimizer) inlineWith(place *plan.Node, with *plan.With, readers map[*plan.Shared][]*plan.Node) {
+	*place = with.Body
+	o.inlineShared(place, readers)
+	scans := readers[with.Shared]
+	if len(scans) > 0 && plan.AnyExpr(with.Query, (*plan.Expr).IsVolatile) || len(scans) > 1 && !onlyPicks(with.Query) {
+		with.Body, *place = *place, with
+		o.inlineShared(&with.Query, readers)
+		return
+	}
+	for _, at := range scans {
+		scan := (*at).(*plan.SharedScan)
 		project := &plan.Project{Input: with.Query, Output: scan.Output}
-		if readers > 1 {
+		if len(scans) > 1 {
 			project.Input = copyPicking(with.Query, substitution{})
 		}
 		columns := project.Input.Columns()
 		for _, ordinal := range scan.Ordinals {
 			project.Values = append(project.Values, plan.Ref(columns[ordinal]))
 		}
-		return project
+		*at = project
+		o.inlineShared(&project.Input, readers)
 	}
-	return replace(with.Body)
 }
 
 func onlyPicks(node plan.Node) bool {

@@ -15,6 +15,9 @@ func (o *optimizer) simplify(e *plan.Expr) *plan.Expr {
 	if e.IsLeaf() {
 		return e
 	}
+	if e.IsCall("concat") {
+		e = e.WithArgs(appendPieces(nil, e)...)
+	}
 	e = e.MapArgs(o.simplify)
 	switch {
 	case e.Op == plan.OpAnd || e.Op == plan.OpOr:
@@ -36,6 +39,18 @@ func (o *optimizer) simplify(e *plan.Expr) *plan.Expr {
 		return plan.Must(o.env, "=", e.Args...)
 	}
 	return e
+}
+
+// appendPieces makes one call of a chain such as a || b || c, which would copy its start again at each link.
+func appendPieces(pieces []*plan.Expr, concat *plan.Expr) []*plan.Expr {
+	for _, arg := range concat.Args {
+		if arg.IsCall("concat") && arg.Type.Equal(concat.Type) {
+			pieces = appendPieces(pieces, arg)
+		} else {
+			pieces = append(pieces, arg)
+		}
+	}
+	return pieces
 }
 
 var opposites = map[string]string{

@@ -175,8 +175,15 @@ func (n *Aggregate) Exprs() []**Expr {
 }
 
 // Columns implements [Node].
-func (n *Window) Columns() []*Column {
-	columns := slices.Clip(n.Input.Columns())
+func (n *Window) Columns() []*Column { return slices.Clip(n.appendColumns(nil)) }
+
+// appendColumns fills one slice for a whole stack of windows.
+func (n *Window) appendColumns(columns []*Column) []*Column {
+	if below, ok := n.Input.(*Window); ok {
+		columns = below.appendColumns(columns)
+	} else {
+		columns = append(columns, n.Input.Columns()...)
+	}
 	for _, call := range n.Calls {
 		columns = append(columns, call.Output)
 	}

@@ -74,8 +74,7 @@ func (c *compiler) otherMeaning(b *binding, s *syntax.Set) (statement, error) {
 func (b *binding) isQualifier(word string) bool {
 	_, namesSession := sessionName([]string{word, ""})
 	_, namesSystem := sessionName([]string{word, "session", ""})
-	return namesSession || namesSystem || b.scope.local(nil, "", word) != nil ||
-		b.scope.find(nil, word, func(*scope) bool { return true }) != nil
+	return namesSession || namesSystem || b.scope.local(nil, "", word) != nil || b.scope.hasLabel(word)
 }
 
 // orText tells whoever meant a SET as Hive's kind how to write that.

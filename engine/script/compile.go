@@ -32,6 +32,7 @@ type compiler struct {
 	nested   bool // in a block, a loop or a branch, so DECLARE is local
 	quiet    bool // writes and settings give no output
 	atomic   bool
+	once     *templates // those of the cell; nil where a statement may run again
 }
 
 // inner returns the compiler for a list of statements inside this one.

@@ -1,8 +1,6 @@
 package script
 
 import (
-	"strings"
-
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/sqlerr"
@@ -21,24 +19,20 @@ type cursor struct {
 
 func (c *cursor) close() { c.open, c.rows = false, position{} }
 
-func declaresCursor(name string) func(*scope) bool {
-	return func(link *scope) bool { return link.cursor != nil && strings.EqualFold(link.cursor.name, name) }
-}
-
 func (c *compiler) declareCursor(s *syntax.DeclareCursor) statement {
-	if earlier := c.scope.find(c.outer, "", declaresCursor(s.Name)); earlier != nil {
+	if earlier := c.scope.find(c.outer, "", aCursor, s.Name); earlier != nil {
 		if c.nested {
 			return failing(sqlerr.CursorExists.New(s.Name))
 		}
 		earlier.cursor.close() // a cell is being run again
 	}
-	declared := &cursor{name: s.Name}
+	made := &cursor{name: s.Name}
 	inner := c.inner()
-	inner.declare(&scope{}) // for the markers, which OPEN supplies
-	declared.query = inner.query(s.Query)
-	c.declare(&scope{cursor: declared})
+	inner.declare(&scope{}, aVariable) // for the markers, which OPEN supplies
+	made.query = inner.query(s.Query)
+	c.declare(&scope{cursor: made}, aCursor, s.Name)
 	return action(func() error {
-		declared.close()
+		made.close()
 		return nil
 	})
 }
@@ -49,7 +43,7 @@ func (c *compiler) withCursor(name syntax.Name, compile func(*cursor) action) st
 		return failing(sqlerr.Unsupported.New("a computed name for a cursor").At(name.At))
 	}
 	if label, unqualified, ok := splitLabel(name.Parts); ok {
-		if link := c.scope.find(nil, label, declaresCursor(unqualified)); link != nil {
+		if link := c.scope.find(nil, label, aCursor, unqualified); link != nil {
 			return compile(link.cursor)
 		}
 	}

@@ -15,8 +15,14 @@ import (
 func (c *compiler) dataStatement(parsed syntax.Statement) statement {
 	switch s := parsed.(type) {
 	case *syntax.Query:
+		if own := *c; c.once != nil { // so that its plan does not outlive it
+			return action(func() error { return own.query(s).run() })
+		}
 		return c.query(s)
 	case *syntax.Insert, *syntax.Update, *syntax.Delete, *syntax.Merge, *syntax.Truncate:
+		if c.once != nil {
+			return c.writeOnce(s)
+		}
 		return c.write(s)
 	case *syntax.CopyInto:
 		if !s.Validate {

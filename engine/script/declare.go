@@ -42,10 +42,14 @@ type localDeclaration struct {
 func (c *compiler) declareLocal(s *syntax.DeclareVariable) *localDeclaration {
 	d := &localDeclaration{parsed: s, link: &scope{}}
 	d.site = c.site(d.bind)
+	var names []string
 	for _, name := range s.Names {
-		d.link.variables = append(d.link.variables, &variable{name: name.String()})
+		d.link.variables, names = append(d.link.variables, &variable{name: name.String()}), append(names, name.String())
 	}
-	c.declare(d.link)
+	if slices.ContainsFunc(s.Names, func(name syntax.Name) bool { return name.Dynamic != nil }) {
+		names = nil
+	}
+	c.declare(d.link, aVariable, names...)
 	return d
 }
 

@@ -1,7 +1,7 @@
 package script
 
 import (
-	"lakescript/arrowtable/types"
+	"lakescript/engine/catalog"
 	"lakescript/engine/coverage"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
@@ -84,8 +84,8 @@ func (c *compiler) block(s *syntax.Block, mayJoin bool) statement {
 
 func (b *block) run() error {
 	err := b.it.execute(b.body)
-	for _, declared := range b.cursors {
-		declared.close()
+	for _, own := range b.cursors {
+		own.close()
 	}
 	return b.leave.absorb(err)
 }
@@ -136,6 +136,7 @@ type loop struct {
 
 func (c *compiler) loop(s *syntax.Loop) statement {
 	inner := c.labelled(s.Label)
+	inner.once = nil
 	var ring sequence
 	if s.While != nil {
 		c.test(&ring, s.While)
@@ -172,17 +173,16 @@ type forLoop struct {
 
 func (c *compiler) forLoop(s *syntax.For) statement {
 	inner := c.labelled(s.Label)
-	f := &forLoop{row: inner.declare(&scope{}), exit: inner.exits}
+	inner.once = nil
+	f := &forLoop{row: inner.declare(&scope{}, aVariable), exit: inner.exits}
 	f.row.label, inner.outer = s.Variable, f.row
 	f.body = inner.statements(s.Body...)
 	f.query.site = c.site(func(b *binding) error {
 		if err := f.query.compile(b, s.Query); err != nil {
 			return err
 		}
-		for i, field := range f.query.fields {
-			if types.FieldIndex(f.query.fields, field.Name) < i {
-				return sqlerr.VariableExists.New(field.Name).At(s.Query.At).Hint("Give the columns of the query distinct names.")
-			}
+		if at := catalog.Repeated(f.query.fields); at >= 0 {
+			return sqlerr.VariableExists.New(f.query.fields[at].Name).At(s.Query.At).Hint("Give the columns of the query distinct names.")
 		}
 		b.it.redefine(f.row, f.query.fields)
 		return nil

@@ -41,7 +41,7 @@ func (c *compiler) declareHandler(s *syntax.DeclareHandler) statement {
 		}
 	}
 	inner := c.inner()
-	inner.handlers = c.handlers.outer
+	inner.handlers, inner.once = c.handlers.outer, nil
 	h := &handler{parsed: s, body: inner.statements(s.Body)}
 	if !s.Continue {
 		h.then = c.handlers.exit

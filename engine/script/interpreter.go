@@ -140,8 +140,8 @@ func (it *Interpreter) runTopLevel(statement syntax.Statement, similar *template
 		return err
 	}
 	it.activation = activation{}
-	c := compiler{it: it, scope: it.topScope}
-	compiled := similar.topLevel(&c, statement)
+	c := compiler{it: it, scope: it.topScope, once: similar}
+	compiled := c.statements(statement)
 	it.topScope = c.scope
 	err := it.execute(compiled)
 	if err == nil {

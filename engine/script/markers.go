@@ -16,12 +16,12 @@ type markerValues struct {
 	values []*vector.Vector
 }
 
-// markerValues returns those in reach, or nil.
+// markerValues returns those of a cursor or of dynamic SQL, whose scopes end in them, or nil.
 func (s *scope) markerValues() *markerValues {
-	if link := s.find(nil, "", func(link *scope) bool { return link.markers != nil }); link != nil {
-		return link.markers
+	if s == nil {
+		return nil
 	}
-	return nil
+	return s.markers
 }
 
 func (m *markerValues) find(marker *syntax.Parameter) *vector.Vector {

@@ -18,12 +18,37 @@ type scope struct {
 	previous *scope
 	label    string // qualifies the names: a block's label, the row of a FOR, or a procedure's name
 
+	// Declarations that follow one another in a block share an index, in which position is the place of this one.
+	index    *index
+	position int
+
 	variables []*variable
+	byName    map[string]*variable // made at the first search among many
 	condition *sqlerr.Class
 	cursor    *cursor
 	markers   *markerValues
-	blanks    *bind.Blanks // only where this is the whole scope of a [template]
+	blanks    *bind.Blanks // only in the last link of a [template]
 }
+
+// index finds a link among some that follow one another.
+type index struct {
+	first *scope
+	links map[declared]*scope
+}
+
+// declared is a name in lower case. Each kind of thing has names of its own.
+type declared struct {
+	kind declaredKind
+	name string
+}
+
+type declaredKind uint8
+
+const (
+	aVariable declaredKind = iota
+	aCondition
+	aCursor
+)
 
 // variable is a session variable, a local one, a procedure's parameter or a column of a FOR's row.
 type variable struct {
@@ -38,36 +63,84 @@ func newVariable(name string, t types.Type) *variable {
 	return &variable{name: name, declared: t, value: vector.NewScalar(t.Unbounded())}
 }
 
-// declare adds a link to the compiler's scope.
-func (c *compiler) declare(link *scope) *scope {
+// declare adds a link to the compiler's scope. Its names are left out if only running it will tell them.
+func (c *compiler) declare(link *scope, kind declaredKind, names ...string) *scope {
+	if c.nested && names != nil {
+		if c.scope != c.outer && c.scope.index != nil {
+			link.index, link.position = c.scope.index, c.scope.position+1
+		} else {
+			link.index = &index{first: link, links: map[declared]*scope{}}
+		}
+		for _, name := range names {
+			link.index.links[declared{kind, strings.ToLower(name)}] = link
+		}
+	}
 	link.previous, link.label, c.scope = c.scope, c.label, link
 	return link
 }
 
-// find returns the latest link before end that has a declaration, which may be qualified by a label.
-func (s *scope) find(end *scope, label string, has func(*scope) bool) *scope {
+// find returns the latest link before end that declares a name, which may be qualified by a label.
+func (s *scope) find(end *scope, label string, kind declaredKind, name string) *scope {
+	wanted := declared{kind, strings.ToLower(name)}
 	for link := s; link != end; link = link.previous {
-		if (label == "" || strings.EqualFold(label, link.label)) && has(link) {
+		if link.index != nil {
+			if found := link.index.links[wanted]; found != nil && found.position <= link.position {
+				link = found
+			} else {
+				link = link.index.first
+			}
+		}
+		if (label == "" || strings.EqualFold(label, link.label)) && link.declares(wanted) {
 			return link
 		}
 	}
 	return nil
 }
 
-// local finds a variable that is declared after end.
-func (s *scope) local(end *scope, label, name string) (found *variable) {
-	s.find(end, label, func(link *scope) bool {
-		found = variableNamed(link.variables, name)
-		return found != nil
-	})
-	return found
+func (s *scope) declares(wanted declared) bool {
+	switch wanted.kind {
+	case aCondition:
+		return s.condition != nil && strings.EqualFold(s.condition.Name, wanted.name)
+	case aCursor:
+		return s.cursor != nil && strings.EqualFold(s.cursor.name, wanted.name)
+	}
+	return s.variable(wanted.name) != nil
 }
 
-func variableNamed(variables []*variable, name string) *variable {
-	if i := slices.IndexFunc(variables, func(v *variable) bool { return strings.EqualFold(v.name, name) }); i >= 0 {
-		return variables[i]
+// hasLabel reports whether a label qualifies anything in reach.
+func (s *scope) hasLabel(label string) bool {
+	for link := s; link != nil; link = link.previous {
+		if strings.EqualFold(label, link.label) {
+			return true
+		}
+	}
+	return false
+}
+
+// local finds a variable that is declared after end.
+func (s *scope) local(end *scope, label, name string) *variable {
+	if link := s.find(end, label, aVariable, name); link != nil {
+		return link.variable(name)
 	}
 	return nil
+}
+
+// variable finds one of the link's own.
+func (s *scope) variable(name string) *variable {
+	const worthAnIndex = 16
+	if len(s.variables) < worthAnIndex {
+		if i := slices.IndexFunc(s.variables, func(v *variable) bool { return strings.EqualFold(v.name, name) }); i >= 0 {
+			return s.variables[i]
+		}
+		return nil
+	}
+	if s.byName == nil {
+		s.byName = make(map[string]*variable, len(s.variables))
+		for _, v := range s.variables {
+			s.byName[strings.ToLower(v.name)] = v
+		}
+	}
+	return s.byName[strings.ToLower(name)]
 }
 
 // splitLabel reads name or label.name.
@@ -144,7 +217,7 @@ func (it *Interpreter) redefine(link *scope, fields []types.Field) {
 	if len(link.variables) > 0 && link.variables[0].value != nil {
 		it.invalidate()
 	}
-	link.variables = make([]*variable, len(fields))
+	link.variables, link.byName = make([]*variable, len(fields)), nil
 	for i, field := range fields {
 		link.variables[i] = newVariable(field.Name, field.Type)
 	}

@@ -19,14 +19,13 @@ const (
 var textMap = types.Map(types.String, types.String)
 
 func (c *compiler) declareCondition(s *syntax.DeclareCondition) statement {
-	c.declare(&scope{condition: &sqlerr.Class{Name: s.Name, State: s.State, Format: declaredFormat}})
+	c.declare(&scope{condition: &sqlerr.Class{Name: s.Name, State: s.State, Format: declaredFormat}}, aCondition, s.Name)
 	return nothing
 }
 
 // condition finds a declared or a built-in condition by its upper-case name, or returns nil.
 func (c *compiler) condition(name string) *sqlerr.Class {
-	declares := func(link *scope) bool { return link.condition != nil && link.condition.Name == name }
-	if link := c.scope.find(nil, "", declares); link != nil {
+	if link := c.scope.find(nil, "", aCondition, name); link != nil {
 		return link.condition
 	}
 	return sqlerr.Named(name)

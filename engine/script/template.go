@@ -185,7 +185,7 @@ func (t *templates) compile(s *shape, text string) *template {
 		made.markers = t.using.newMarkers()
 	}
 	c := t.compiler
-	c.scope = &scope{markers: made.markers, blanks: made.blanks}
+	c.scope = &scope{previous: c.scope, markers: made.markers, blanks: made.blanks}
 	if parsedQuery, ok := parsed.(*syntax.Query); ok {
 		q := c.query(parsedQuery)
 		made.prepare, made.statement = q.prepare, t.into.taking(q)
@@ -196,18 +196,16 @@ func (t *templates) compile(s *shape, text string) *template {
 	return made
 }
 
-// topLevel compiles a statement of a cell. Generated scripts insert their rows one statement at a time.
-func (t *templates) topLevel(c *compiler, parsed syntax.Statement) *instruction {
-	switch parsed.(type) {
-	case *syntax.Insert, *syntax.Update, *syntax.Delete, *syntax.Merge:
-		if c.it.profile == nil && c.it.observed == nil {
-			return c.instruction(parsed.Span(), action(func() error {
-				if t.run(parsed.Span().Text()) {
-					return nil
-				}
-				return c.write(parsed).run()
-			}))
+// writeOnce compiles a write that no loop repeats. Generated scripts have thousands, which are much alike.
+func (c *compiler) writeOnce(parsed syntax.Statement) statement {
+	similar, own := c.once, *c
+	return action(func() error {
+		if similar.compiler.scope != own.scope || similar.compiler.quiet != own.quiet {
+			similar.compiler, similar.shapes = own, nil
 		}
-	}
-	return c.statements(parsed)
+		if similar.run(parsed.Span().Text()) {
+			return nil
+		}
+		return own.write(parsed).run()
+	})
 }

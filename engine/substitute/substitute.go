@@ -28,6 +28,9 @@ var reference = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{[^\s{}]+\}|\$\$|\$[A-Za-z_]\w*|\{\{ *[\w ]+\}\}`)
 })
 
+// mayEndBlock matches the word END, or a reference in the place of a statement, which could bring it.
+var mayEndBlock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bEND\b|;\s*[${]`) })
+
 // hivePrefixes name the same settings as no prefix does.
 var hivePrefixes = []string{"", "hivevar:", "hiveconf:", "spark:", "sparkconf:"}
 
@@ -40,11 +43,16 @@ func Pieces(cell *sqlerr.Source, values Values) iter.Seq2[*sqlerr.Source, error]
 			yield(cell, nil)
 			return
 		}
-		start := int32(0)
+		start, inBlockAt := int32(0), int32(0)
 		for end := range definitionEnds(cell.Text) {
+			if inBlockAt > start && !mayEndBlock().MatchString(cell.Text[inBlockAt:end]) {
+				inBlockAt = end
+				continue
+			}
 			piece, err := replace(sqlerr.Span{Source: cell, Start: start, End: end}, references, values)
 			if err == nil && syntax.Incomplete(piece.Text) {
-				continue // the definition stands in a block
+				inBlockAt = end
+				continue
 			}
 			if start = end; !yield(piece, err) || err != nil {
 				return
@@ -78,12 +86,15 @@ func find(text string) []extent {
 	if found == nil {
 		return nil
 	}
+	var outside []extent
 	for token := range syntax.Scan(text) {
-		if token.Kind == syntax.CommentToken {
-			found = slices.DeleteFunc(found, func(e extent) bool { return token.Start <= e.start && e.start < token.End })
+		for ; len(found) > 0 && found[0].start < token.End; found = found[1:] {
+			if token.Kind != syntax.CommentToken {
+				outside = append(outside, found[0])
+			}
 		}
 	}
-	return found
+	return outside
 }
 
 // definitionEnds yields the offset after the semicolon of each statement about a setting or a widget.
@@ -113,9 +124,10 @@ func replace(part sqlerr.Span, references []extent, values Values) (*sqlerr.Sour
 	cell, copied := part.Source, part.Start
 	piece := &sqlerr.Source{Name: cell.Name, Written: cell, Edits: []sqlerr.Edit{{WrittenEnd: part.Start}}}
 	var text strings.Builder
-	for _, at := range references {
-		if at.start < part.Start || at.end > part.End {
-			continue
+	first, _ := slices.BinarySearchFunc(references, part.Start, func(at extent, start int32) int { return int(at.start - start) })
+	for _, at := range references[first:] {
+		if at.end > part.End {
+			break
 		}
 		written := cell.Text[at.start:at.end]
 		value, err := valueOf(written, values)

@@ -10,7 +10,6 @@ type Query struct {
 	OrderBy      []SortKey // also from SORT BY and CLUSTER BY. ORDER BY ALL is the plain name "all"
 	DistributeBy []Expr    // changes no result, but must resolve
 	Limit        Expr      // nil for LIMIT ALL too
-	LimitAll     bool      // lifts the row limit of recursive CTEs
 	Offset       Expr
 }
 

@@ -116,14 +116,14 @@ func (p *parser) declareHandler() Statement {
 	for more := true; more; more = p.accept(",") {
 		at := p.tok.Start
 		if p.key == "SQLSTATE" {
-			if state := p.sqlState(); !states.add(state) {
+			state := p.sqlState()
+			if handler.States = append(handler.States, state); !states.add(state) {
 				p.fail(p.since(at), sqlerr.HandlerStateTwice, state)
 			}
 		} else if condition := p.handledCondition(handler); !conditions.add(condition) {
 			p.fail(p.since(at), sqlerr.HandlerConditionTwice, condition)
 		}
 	}
-	handler.States = states
 	if (handler.SQLException || handler.NotFound) && (handler.States != nil || handler.Conditions != nil) {
 		p.fail(p.since(start), sqlerr.HandlerCombination)
 	}

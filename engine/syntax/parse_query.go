@@ -113,10 +113,8 @@ func (p *parser) organization(body QueryBody, start int32) *Query {
 	if block, ok := body.(*Select); ok {
 		block.Windows = append(block.Windows, p.windowClause()...)
 	}
-	if p.accept("LIMIT") {
-		if query.LimitAll = p.accept("ALL"); !query.LimitAll {
-			query.Limit = p.expr()
-		}
+	if p.accept("LIMIT") && !p.accept("ALL") {
+		query.Limit = p.expr()
 	}
 	query.Offset = p.exprAfter("OFFSET")
 	query.Node = p.node(start)

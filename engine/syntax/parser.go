@@ -436,15 +436,16 @@ func (p *parser) markerAsString() string {
 	return value
 }
 
-// seen holds the clauses of one statement, which may come in any order but only once each.
-type seen []string
+// seen holds the clauses or names of one statement, which may come in any order but only once each.
+type seen map[string]bool
 
 func (s *seen) add(clause string) bool {
-	if slices.Contains(*s, clause) {
-		return false
+	if *s == nil {
+		*s = seen{}
 	}
-	*s = append(*s, clause)
-	return true
+	isNew := !(*s)[clause]
+	(*s)[clause] = true
+	return isNew
 }
 
 func (p *parser) once(clauses *seen, clause string, start int32) {
