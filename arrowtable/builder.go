@@ -64,7 +64,8 @@ func (b *Builder) endGroup() {
 type encoder struct {
 	flat       *vector.Vector
 	dictionary *dictionary // made when first needed
-	expected   int         // rows to make room for at once
+	// The rows and the bytes of long strings to make room for at once.
+	expected, expectedText int
 }
 
 func newEncoder(t types.Type) encoder { return encoder{flat: vector.New(t, 0)} }
@@ -85,7 +86,10 @@ func (e *encoder) add(src *vector.Vector, rows vector.Selection) {
 }
 
 func (e *encoder) addFlat(src *vector.Vector, rows vector.Selection) {
-	e.flat.Reserve(e.expected)
+	if e.flat.Len() == 0 {
+		e.flat.Reserve(e.expected)
+		e.flat.ReserveText(e.expectedText + e.expectedText/64)
+	}
 	e.flat.Append(src, rows)
 }
 
@@ -111,7 +115,7 @@ func (e *encoder) encode() *Page {
 	}
 	flat, rows := e.flat, e.flat.Len()
 	page := compressed(flat)
-	e.expected = rows
+	e.expected, e.expectedText = rows, flat.TextBytes()
 	switch {
 	case page.Values != flat:
 	case rows >= GroupRows/2: // the buffer is mostly full, so it becomes the page

@@ -207,7 +207,16 @@ func (m *queryMaker) query(depth int, outer []string) string {
 		return fmt.Sprintf("SELECT %s AS k, %s AS n, %s AS s FROM %s", k, m.scalar(depth, own), s, from)
 	}
 	plain := fmt.Sprintf("%s AS k, %s AS n, %s AS s FROM %s", k, n, s, from)
-	switch m.IntN(14) {
+	switch m.IntN(19) {
+	case 8:
+		return fmt.Sprintf("SELECT %s AS k, %s(%s) OVER (%s) AS n, %s AS s FROM %s", k, m.pick("sum", "max"), n, m.pick("", "PARTITION BY "+s, "PARTITION BY "+k), s, from)
+	case 9:
+		place := fmt.Sprintf("%s OVER (%s ORDER BY n%s, k, s)", m.pick("rank()", "row_number()"), m.pick("", "PARTITION BY s", "PARTITION BY k"), m.pick("", " DESC", " NULLS LAST"))
+		return fmt.Sprintf("SELECT * FROM (SELECT %s) QUALIFY %s %s", plain, place, m.pick("= 1", "<= 3", "< 20"))
+	case 10, 11:
+		return fmt.Sprintf("SELECT max(%s) AS k, sum(%s) AS n, %s AS s FROM %s GROUP BY 3, %s", k, n, s, from, m.number(own))
+	case 12:
+		return fmt.Sprintf("SELECT %s AS k, %s AS n, CASE WHEN %s THEN 'a rather long name' ELSE 'n' || %s END AS s FROM %s", k, n, m.condition(0, own), k, from)
 	case 7:
 		return fmt.Sprintf("SELECT k, sum(n) + count(*) AS n, s FROM (SELECT %s) GROUP BY %s (k, s)", plain, m.pick("ROLLUP", "CUBE"))
 	case 0, 1:

@@ -52,9 +52,6 @@ func NewGroups(keyTypes []types.Type) *Groups {
 // Len returns the number of groups.
 func (g *Groups) Len() int { return g.Keys[0].Len() }
 
-// IsDirect reports whether the keys index an array.
-func (g *Groups) IsDirect() bool { return len(g.table.slots) == 0 }
-
 // Reset forgets all groups. At most about that many rows will be inserted.
 func (g *Groups) Reset(rows int) {
 	g.table, g.expected, g.span, g.digits = g.plain, 0, 0, g.digits[:0]
@@ -80,19 +77,34 @@ func (g *Groups) Expect(s *Scratch, groups int, low, high int64) {
 	for _, key := range g.Keys {
 		key.Reserve(groups)
 	}
-	switch {
-	case g.table == g.compact:
-		low, high = 0, int64(g.span)-1
-	case !g.plain.layout.integer:
-		low, high = 1, 0
-	case low > high:
-		low, high = g.Keys[0].Bounds(0)
-	}
-	if low <= high && uint64(high-low) <= uint64(groups)*sparsity && !g.table.covers(low, high) {
+	if low, high = g.bounds(low, high); isDense(groups, low, high) && !g.table.covers(low, high) {
 		g.refill(s, low, high)
 	} else if len(g.table.slots) > 0 {
 		g.table.rehash(groups)
 	}
+}
+
+// WouldBeDense reports whether the keys would index an array after [Groups.Expect].
+func (g *Groups) WouldBeDense(groups int, low, high int64) bool {
+	low, high = g.bounds(low, high)
+	return isDense(groups, low, high)
+}
+
+func isDense(groups int, low, high int64) bool {
+	return low <= high && uint64(high-low) <= uint64(groups)*sparsity
+}
+
+// bounds encloses the integers that the table is given, or is empty if its keys are no integers.
+func (g *Groups) bounds(low, high int64) (int64, int64) {
+	switch {
+	case g.table == g.compact:
+		return 0, int64(g.span) - 1
+	case !g.plain.layout.integer:
+		return 1, 0
+	case low > high:
+		return g.Keys[0].Bounds(0)
+	}
+	return low, high
 }
 
 // ExpectScattered makes room in an empty table for keys that no array would suit, leaving it sparse

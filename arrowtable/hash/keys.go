@@ -112,6 +112,9 @@ func (l *keyLayout) packValues(s *Scratch, words []uint64, at bitRange, key *vec
 
 func (l *keyLayout) packTexts(s *Scratch, words []uint64, key *vector.Vector, insert bool) {
 	views, width, collation := vector.Values[vector.View](key), l.width, key.Type.Collation
+	if len(key.Bodies()) > 0 {
+		s.warmText(key, views)
+	}
 	if len(l.long.slots) >= uncachedSlots && collation == types.UTF8Binary {
 		l.long.warm(s, key)
 	}
@@ -185,8 +188,8 @@ func (n *interner) warm(s *Scratch, key *vector.Vector) {
 
 func (n *interner) reset() {
 	if n.expected = 0; n.texts != nil {
+		n.slots = vector.Grown(n.slots[:0], 1<<bits.Len(uint(2*n.texts.Len()+8))) // the next use is probably alike
 		n.texts.Reset(0)
-		n.slots = vector.Grown(n.slots[:0], 16)
 	}
 }
 

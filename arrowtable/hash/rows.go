@@ -55,7 +55,8 @@ func (s *Scratch) warmText(column *vector.Vector, views []vector.View) {
 	sum, bodies := s.warmed, column.Bodies()
 	for _, view := range views {
 		if !view.IsInline() {
-			sum += bodies[uint32(view.Tail)][view.Tail>>32]
+			text := bodies[uint32(view.Tail)][view.Tail>>32:]
+			sum += text[0] + text[view.Len()-1]
 		}
 	}
 	s.warmed = sum

@@ -55,6 +55,12 @@ func Overrun() *OverBudget {
 	return &OverBudget{limit}
 }
 
+// HasRoom reports whether the heap, garbage included, could grow by that much within the limit.
+func HasRoom(bytes int) bool {
+	limit := budget.limit.Load()
+	return limit == 0 || heapBytes()+int64(bytes) <= limit
+}
+
 // fits reports whether the heap has room for more bytes, if need be after a collection.
 func fits(bytes, limit int64) bool {
 	if heapBytes()+bytes <= limit {

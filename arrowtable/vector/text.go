@@ -81,6 +81,16 @@ func AsBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)
 // Bodies returns the buffers that long strings point into.
 func (v *Vector) Bodies() [][]byte { return v.bodies }
 
+// TextBytes returns the length of all long strings of a flat vector together.
+func (v *Vector) TextBytes() (bytes int) {
+	if len(v.bodies) > 0 {
+		for _, view := range Values[View](v) {
+			bytes += view.Len() & -BoolToInt(!view.IsInline())
+		}
+	}
+	return bytes
+}
+
 // ReserveText makes room for that many bytes of long strings in one buffer.
 func (v *Vector) ReserveText(bytes int) {
 	own := &v.own
@@ -93,7 +103,8 @@ func (v *Vector) ReserveText(bytes int) {
 func (v *Vector) storeLong(s string) View {
 	own := &v.own
 	if cap(own.tail)-len(own.tail) < len(s) {
-		v.ReserveText(max(len(s), min(2*cap(own.tail), fullBodySize), firstBodySize))
+		own.bodySize = min(max(2*own.bodySize, firstBodySize), fullBodySize)
+		v.ReserveText(max(len(s), own.bodySize))
 	}
 	if own.tailAt == 0 {
 		v.bodies = append(v.bodies, own.tail[:cap(own.tail)])

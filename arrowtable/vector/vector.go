@@ -58,6 +58,7 @@ type memory struct {
 	valid     []uint64
 	bodies    [][]byte
 	tail      []byte // the body being filled; its length is the part in use
+	bodySize  int    // of the last body that was made unasked
 	tailAt    int    // the index of tail in the vector's bodies, plus 1
 	children  []*Vector
 	perpetual bool

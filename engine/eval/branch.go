@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/plan"
@@ -77,10 +79,42 @@ func (c *Compiler) choice(e *plan.Expr, batch *Batch) node {
 		conditions, results = append(conditions, e.Args[i]), append(results, e.Args[i+1])
 	}
 	n := &choice{batch: batch, router: c.CompileRouter(append(conditions, nil), batch), out: vector.New(e.Type, 0)}
-	for i, result := range append(results, otherwise) {
+	if results = append(results, otherwise); e.Type.Layout() == types.LayoutView && allLiterals(results) {
+		return &naming{n, vectorOf(e.Type, results)}
+	}
+	for i, result := range results {
 		n.results = append(n.results, c.Compile(result, n.router.Branch(i)))
 	}
 	return n
+}
+
+// naming is a CASE whose results are all literal strings. It gives a dictionary of them.
+type naming struct {
+	*choice
+	names *vector.Vector
+}
+
+func (n *naming) eval() (*vector.Vector, error) {
+	n.out.ResetDictionary(n.names, 4, n.batch.Rows)
+	codes := vector.Values[uint32](n.out)
+	return n.out, n.router.Route(func(branch int, rows vector.Selection) error {
+		for _, row := range rows.List(&n.rows) {
+			codes[row] = uint32(branch)
+		}
+		return nil
+	})
+}
+
+func allLiterals(exprs []*plan.Expr) bool {
+	return !slices.ContainsFunc(exprs, func(e *plan.Expr) bool { return e.Op != plan.OpLiteral })
+}
+
+func vectorOf(t types.Type, literals []*plan.Expr) *vector.Vector {
+	values := vector.New(t, 0)
+	for _, literal := range literals {
+		values.AppendRow(literal.Value, 0)
+	}
+	return values
 }
 
 // override is a CASE with one WHEN whose ELSE costs nothing, so that all rows can start with it.

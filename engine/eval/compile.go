@@ -20,6 +20,8 @@ type Compiler struct {
 	// Subquery returns the kernel of a subquery. The call's arguments are the expression's own, then
 	// the columns of the current row that the subquery reads.
 	Subquery func(e *plan.Expr, correlated []*plan.Column) fn.Kernel
+
+	untabulated bool // an enclosing call is tabulated already
 }
 
 // Expr is a compiled expression.
@@ -60,7 +62,7 @@ func (c *Compiler) node(e *plan.Expr, batch *Batch) node {
 	case plan.OpLiteral, plan.OpVariable:
 		return scalar{e.Value}
 	case plan.OpCall:
-		return c.call(e, batch)
+		return c.tabulating(e, batch)
 	case plan.OpAnd, plan.OpOr:
 		return c.connective(e, batch)
 	case plan.OpCase:

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -13,7 +11,7 @@ import (
 // lowerIn turns IN into a lookup if the list is all literals, and otherwise into an OR of equalities.
 func (c *Compiler) lowerIn(e *plan.Expr) *plan.Expr {
 	needle, list := e.Args[0], e.Args[1:]
-	if slices.ContainsFunc(list, func(item *plan.Expr) bool { return item.Op != plan.OpLiteral }) {
+	if !allLiterals(list) {
 		return plan.Let([]*plan.Expr{needle}, func(once []*plan.Expr) *plan.Expr {
 			tests := make([]*plan.Expr, len(list))
 			for i, item := range list {
@@ -22,10 +20,7 @@ func (c *Compiler) lowerIn(e *plan.Expr) *plan.Expr {
 			return plan.Or(tests...)
 		})
 	}
-	items := vector.New(needle.Type, 0)
-	for _, item := range list {
-		items.AppendRow(item.Value, 0)
-	}
+	items := vectorOf(needle.Type, list)
 	var set hash.Index
 	var scratch hash.Scratch
 	_ = set.Build([]*vector.Vector{items}, items.Len(), vector.BatchRows) // only its Check could fail

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"slices"
+	"sync"
 
 	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/types"
@@ -17,31 +18,51 @@ type aggregate struct {
 	node   *plan.Aggregate
 	feed   feed[*aggregator]
 	claims claims
+	piled  func() *piledAggregate // nil if the groups must stay with the workers
+	dealt  bool                   // the parts of this run are piles
 }
 
 func (p *program) newAggregate(node *plan.Aggregate) operator {
 	if rollup := p.newRollup(node); rollup != nil {
 		return rollup
 	}
-	return p.aggregateOver(node, p.build(node.Input))
+	a := p.aggregateOver(node, p.build(node.Input))
+	if p.Optimize {
+		a.piled = sync.OnceValue(func() *piledAggregate { return newPiledAggregate(node) })
+	}
+	return a
 }
 
 func (p *program) aggregateOver(node *plan.Aggregate, input operator) *aggregate {
 	a := &aggregate{node: node}
 	a.feed.program, a.feed.input = p, input
 	a.feed.serial = slices.ContainsFunc(node.Calls, func(call *plan.AggregateCall) bool { return call.Func.Ordered })
-	a.feed.newSink = func(batch *eval.Batch) *aggregator { return p.newAggregator(node, batch) }
+	a.feed.newSink = func(batch *eval.Batch) *aggregator {
+		worker := p.newAggregator(node, batch)
+		if worker.piled = a.piled; len(node.Keys) == 1 {
+			if sources := p.sources(nil, node.Input, node.Keys[0].WidenedColumn()); len(sources) > 0 {
+				worker.source = &sources[0]
+			}
+		}
+		return worker
+	}
 	return a
 }
 
 // aggregator is one worker's groups.
 type aggregator struct {
-	batch  *eval.Batch
-	keys   *eval.List
-	groups *grouping
-	calls  []*aggregation
-	source *storedColumn // of the key, if there is one key
-	parts  int           // of the input
+	program *program
+	node    *plan.Aggregate
+	batch   *eval.Batch
+	keys    *eval.List
+	groups  *grouping
+	calls   []*aggregation
+	source  *storedColumn // of the key, if there is one key
+	parts   int           // of the input
+
+	piled  func() *piledAggregate
+	dealer *dealer // unless nil, it takes the inputs of all further rows
+	inputs *eval.List
 }
 
 // aggregation is one worker's state of one call.
@@ -49,31 +70,23 @@ type aggregation struct {
 	fn.Accumulator
 	filter *eval.Filter
 	passed *eval.Subset
-	// args are the call's arguments. Under DISTINCT the keys come first, and the rows go to distinct
-	// until all are known.
+	// args are the call's arguments. Under DISTINCT the keys come first.
 	args     *eval.List
-	distinct *grouping
-	piles    *scattered // takes over from distinct, unless nil
+	distinct *distinctRows
 	numbers  []int32
-	ordered  bool
 }
 
 func (p *program) newAggregator(node *plan.Aggregate, batch *eval.Batch) *aggregator {
-	a := &aggregator{batch: batch, keys: p.compiler.CompileList(node.Keys, batch), groups: newGrouping(node.Keys)}
-	if len(node.Keys) == 1 {
-		if sources := p.sources(nil, node.Input, node.Keys[0].WidenedColumn()); len(sources) > 0 {
-			a.source = &sources[0]
-		}
-	}
+	a := &aggregator{program: p, node: node, batch: batch, keys: p.compiler.CompileList(node.Keys, batch), groups: newGrouping(node.Keys)}
 	for _, call := range node.Calls {
-		state, args, rows := &aggregation{Accumulator: call.Func.NewAccumulator(p.Env), ordered: call.Func.Ordered}, call.Args, batch
+		state, args, rows := &aggregation{Accumulator: call.Func.NewAccumulator(p.Env)}, call.Args, batch
 		if call.Filter != nil {
 			state.filter, state.passed = p.compiler.CompileFilter(call.Filter, batch), eval.NewSubset(batch)
 			rows = &state.passed.Batch
 		}
 		if call.Distinct {
 			args = slices.Concat(node.Keys, args)
-			state.distinct = newGrouping(args)
+			state.distinct = &distinctRows{grouping: newGrouping(args), columns: args, ordered: call.Func.Ordered}
 		}
 		state.args = p.compiler.CompileList(args, rows)
 		a.calls = append(a.calls, state)
@@ -82,40 +95,66 @@ func (p *program) newAggregator(node *plan.Aggregate, batch *eval.Batch) *aggreg
 }
 
 func (a *aggregator) begin(size extent) {
-	a.parts = size.parts
+	a.parts, a.dealer = size.parts, nil
 	a.groups.reset(size.rows)
 	for _, call := range a.calls {
 		call.Reset()
 		call.Grow(a.groups.count)
 		if call.distinct != nil {
 			call.distinct.reset(size.rows)
-			call.piles = nil
 		}
 	}
 }
 
+func (a *aggregator) grow(groups int) {
+	for _, call := range a.calls {
+		call.Grow(groups)
+	}
+}
+
 func (a *aggregator) take(part int) error {
+	progress := float64(part+1) / float64(a.parts)
+	if a.dealer == nil && a.groups.isFull(a.program) {
+		if ahead := a.groups.forecast(progress, a.source); !a.startDealing(ahead) {
+			a.grow(a.groups.makeRoom(ahead))
+		}
+	}
+	if a.dealer != nil {
+		inputs, err := a.inputs.Eval()
+		if err == nil {
+			a.dealer.add(inputs, a.batch.Rows)
+		}
+		return err
+	}
+	for _, call := range a.calls {
+		if call.distinct != nil {
+			call.distinct.prepare(a.program, progress)
+		}
+	}
+	return a.update()
+}
+
+// update adds the batch to the groups.
+func (a *aggregator) update() error {
 	keys, err := a.keys.Eval()
 	if err != nil {
 		return err
 	}
-	progress := float64(part+1) / float64(a.parts)
-	if a.groups.forecast(progress, a.source) {
-		for _, call := range a.calls {
-			call.Grow(a.groups.planned + vector.BatchRows)
-		}
-	}
 	numbers := a.groups.add(keys, a.batch.Rows)
 	for _, call := range a.calls {
-		if call.distinct != nil && call.piles == nil {
-			if !call.ordered && worthScattering(call.distinct) {
-				call.scatter(int(float64(call.distinct.seen) / progress))
-			} else {
-				call.distinct.forecast(progress, nil)
-			}
-		}
 		call.Grow(a.groups.count)
 		if err := call.take(numbers, a.batch.Rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// merge adds some groups of another aggregator to some of its own.
+func (a *aggregator) merge(other *aggregator, from, into []int32) error {
+	for c, call := range a.calls {
+		call.Grow(a.groups.count)
+		if err := call.Merge(other.calls[c].Accumulator, from, into); err != nil {
 			return err
 		}
 	}
@@ -134,10 +173,8 @@ func (c *aggregation) take(numbers []int32, rows int) error {
 	}
 	if c.distinct != nil {
 		args, err := c.args.Eval()
-		if err == nil && c.piles != nil {
-			c.piles.deal(args, rows)
-		} else if err == nil {
-			c.distinct.add(args, rows)
+		if err == nil {
+			c.distinct.take(args, rows)
 		}
 		return err
 	}
@@ -150,6 +187,11 @@ func (c *aggregation) take(numbers []int32, rows int) error {
 
 func (a *aggregate) open() (size extent, err error) {
 	if err = a.feed.run(); err != nil {
+		return size, err
+	}
+	if a.dealt = slices.ContainsFunc(a.feed.sinks, func(w *aggregator) bool { return w.dealer != nil }); a.dealt {
+		size, err = a.piled().gather(a.feed.program, a.feed.sinks)
+		a.claims.reset(size.parts)
 		return size, err
 	}
 	for i, call := range a.node.Calls {
@@ -173,23 +215,6 @@ func (a *aggregate) ready() (size extent) {
 	size.parts = len(a.feed.sinks)
 	a.claims.reset(size.parts)
 	return size
-}
-
-// finishDistinct gives each distinct row of a call to the accumulator of the first worker that saw it.
-func (a *aggregate) finishDistinct(index int) error {
-	workers, env, keys := a.feed.sinks, a.feed.program.Env, len(a.node.Keys)
-	if slices.ContainsFunc(workers, func(w *aggregator) bool { return w.calls[index].piles != nil }) {
-		return a.finishPiles(index)
-	}
-	if err := a.findRepeats(func(w *aggregator) *grouping { return w.calls[index].distinct }); err != nil {
-		return err
-	}
-	return parallel.Do(len(workers), func(w int) error {
-		call := workers[w].calls[index]
-		return call.distinct.eachBatch(env, func(values []*vector.Vector, rows vector.Selection) error {
-			return call.Update(values[keys:], workers[w].groups.add(values[:keys], rows.Len), rows.Len)
-		})
-	})
 }
 
 func (a *aggregate) findRepeats(of func(*aggregator) *grouping) error {
@@ -238,6 +263,7 @@ type aggregateStream struct {
 	values    []*vector.Vector
 	marks     vector.Marks
 	worker    *aggregator
+	piles     *pileWorker
 	part, at  int
 }
 
@@ -251,7 +277,9 @@ func (s *aggregateStream) next() (int, error) {
 			if s.part = s.aggregate.claims.claim(); s.part == finished {
 				return finished, nil
 			}
-			s.worker, s.at = s.aggregate.feed.sinks[s.part], 0
+			if err := s.enter(); err != nil {
+				return finished, err
+			}
 			continue
 		}
 		groups, first := s.worker.groups, s.at
@@ -262,6 +290,20 @@ func (s *aggregateStream) next() (int, error) {
 			return s.part, s.compute(first, n, remaining)
 		}
 	}
+}
+
+// enter finds the groups of the part that has been claimed.
+func (s *aggregateStream) enter() error {
+	a := s.aggregate
+	if s.at = 0; !a.dealt {
+		s.worker = a.feed.sinks[s.part]
+		return nil
+	}
+	if s.piles == nil {
+		s.piles = a.piled().newWorker(a.feed.program)
+	}
+	s.worker = s.piles.aggregator
+	return s.piles.aggregate(s.part, a.feed.sinks)
 }
 
 func (s *aggregateStream) compute(first, n int, remaining vector.Selection) error {

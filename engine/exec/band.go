@@ -39,7 +39,7 @@ func (p *program) newBand(node *plan.Join) *band {
 		if term.Op != plan.OpCall || mirrored[term.Name] == "" || term.Name == "=" || term.IsVolatile() || term.HasSubquery() {
 			continue
 		}
-		if layout := term.Args[0].Type.Layout(); !layout.IsInteger() && layout != types.LayoutFloat64 {
+		if !hasOrderedWords(term.Args[0].Type) {
 			continue
 		}
 		for side, operator := range []string{term.Name, mirrored[term.Name]} {
@@ -55,6 +55,10 @@ func (p *program) newBand(node *plan.Join) *band {
 	b.slots = b.right.DefineAll(right)
 	b.exprs = p.compiler.CompileList(values, &b.right)
 	return b
+}
+
+func hasOrderedWords(t types.Type) bool {
+	return t.Layout().IsInteger() || t.Layout() == types.LayoutFloat64
 }
 
 // orderedAt returns an integer that orders as the value does.

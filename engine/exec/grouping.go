@@ -39,7 +39,7 @@ func newGrouping(keys []*plan.Expr) *grouping {
 }
 
 func (g *grouping) reset(rows int) {
-	g.count, g.seen, g.planned, g.repeats, g.repeated = 1, 0, firstForecast, nil, g.repeated[:0]
+	g.count, g.seen, g.planned, g.repeats, g.repeated = 1, 0, 0, nil, g.repeated[:0]
 	if g.table != nil {
 		g.count = 0
 		g.table.Reset(rows)
@@ -57,27 +57,58 @@ func (g *grouping) add(keys []*vector.Vector, rows int) []int32 {
 	return numbers
 }
 
-// firstForecast is the number of groups from which growing step by step costs more than guessing wrong.
-const firstForecast = 1 << 15
+// isFull reports whether it is time for a forecast. With fewer groups, growing step by step costs less than guessing wrong.
+func (g *grouping) isFull(p *program) bool { return g.count >= max(g.planned, 16*p.BatchRows) }
 
-// forecast makes room for all groups at once, given the share of the input that has been read. It takes
-// the keys for random draws, whose repeats so far tell how many values there are to draw from.
-// It reports whether it made a new forecast.
-func (g *grouping) forecast(progress float64, source *storedColumn) bool {
-	if g.count < g.planned {
-		return false
-	}
+// outlook is what a worker expects of its whole share of the input.
+type outlook struct {
+	groups, rows int
+	low, high    int64 // enclose a key of one integer, if known
+	dense        bool  // the keys will index an array
+	clustered    bool  // equal keys lie together
+}
+
+// forecast is told the share of the input that has been read. It takes the keys for random draws, whose
+// repeats so far tell how many values there are to draw from.
+func (g *grouping) forecast(progress float64, source *storedColumn) outlook {
 	const mostGrowth = 64
 	seen, count := float64(g.seen), float64(g.count)
 	values := seen * seen / (2 * max(seen-count, 1))
 	expected := values * -math.Expm1(-seen/progress/values)
-	if g.lately >= count/seen*0.9 && count < 0.8*seen { // new keys come as often as ever, so equal ones lie together
+	ahead := outlook{rows: int(seen / progress), clustered: g.lately >= count/seen*0.9 && count < 0.8*seen} // new keys come as often as ever
+	if ahead.clustered {
 		expected = count / progress
 	}
-	g.planned = int(min(max(1.1*expected, 2*count), 1.1*count/progress, mostGrowth*count)) + vector.BatchRows
-	low, high := source.bounds()
-	g.table.Expect(&g.scratch, g.planned+vector.BatchRows, low, high)
-	return true
+	ahead.groups = int(min(max(1.1*expected, 2*count), 1.1*count/progress, mostGrowth*count)) + vector.BatchRows
+	ahead.low, ahead.high = source.bounds()
+	ahead.dense = g.table.WouldBeDense(ahead.groups, ahead.low, ahead.high)
+	return ahead
+}
+
+// makeRoom returns how many groups there is room for now.
+func (g *grouping) makeRoom(ahead outlook) int {
+	g.planned = ahead.groups
+	g.table.Expect(&g.scratch, g.planned+vector.BatchRows, ahead.low, ahead.high)
+	return g.planned + vector.BatchRows
+}
+
+// suitsPiles reports whether dealing the columns, of which the first are keys, beats a table with that many accumulators.
+func (o outlook) suitsPiles(p *program, columns []*plan.Expr, keys, calls int) bool {
+	const slotBytes, stateBytes, cachedBatches = 16, 12, 4096
+	groupBytes := stateBytes * calls
+	if !o.dense {
+		groupBytes += slotBytes + widthOf(columns[:keys])
+	} else if calls < 2 || o.rows < 2*o.groups { // one miss a row, or none while groups are new, costs less than dealing
+		return false
+	}
+	return !o.clustered && o.groups*groupBytes > cachedBatches*p.BatchRows && vector.HasRoom(4*p.Workers*o.rows*widthOf(columns))
+}
+
+func widthOf(columns []*plan.Expr) (bytes int) {
+	for _, column := range columns {
+		bytes += column.Type.Layout().Width()
+	}
+	return bytes
 }
 
 // remaining returns those of n groups that no earlier worker has, counted from first, a multiple of 64.

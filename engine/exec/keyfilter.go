@@ -78,6 +78,10 @@ func (p *program) sources(found []storedColumn, node plan.Node, column *plan.Col
 		if at < len(n.Keys) {
 			return p.sources(found, n.Input, n.Keys[at].WidenedColumn())
 		}
+	case *plan.Label:
+		return p.sources(found, n.Input, column)
+	case *plan.Unlabel:
+		return p.sources(found, n.Input, column)
 	case *plan.Union:
 		for _, branch := range n.Branches {
 			found = p.sources(found, branch, branch.Columns()[at])

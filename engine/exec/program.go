@@ -74,8 +74,9 @@ type program struct {
 	large    atomic.Bool // the run held enough rows that its buffers are not worth keeping
 	profile  *profile    // nil unless the run is being measured
 
-	scans  map[*plan.Scan]*scan
-	shared map[*plan.Shared]*sharedRows
+	scans     map[*plan.Scan]*scan
+	labellers map[*plan.Label]*labeller
+	shared    map[*plan.Shared]*sharedRows
 
 	mutex      sync.Mutex
 	invariants map[*plan.Expr]*invariant
@@ -139,7 +140,11 @@ func (p *program) newOperator(node plan.Node) operator {
 	case *plan.Sort:
 		return p.newSort(n, -1)
 	case *plan.Window:
-		return p.newWindow(n)
+		return p.newWindow(n, nil)
+	case *plan.Label:
+		return p.newLabeller(n)
+	case *plan.Unlabel:
+		return &unlabel{p.build(n.Input), p, n}
 	case *plan.Limit:
 		return p.newLimit(n)
 	case *plan.Union:

@@ -21,9 +21,10 @@ type rollup struct {
 
 type groupingSet struct {
 	*aggregator
-	finer eval.Batch
-	slots []*eval.Slot
-	from  []int32
+	finer  eval.Batch
+	slots  []*eval.Slot
+	labels *labelReader // may be nil
+	from   []int32
 }
 
 // newRollup returns nil unless the node aggregates an [plan.Expand] with calls whose states can be merged.
@@ -39,6 +40,13 @@ func (p *program) newRollup(node *plan.Aggregate) operator {
 		return nil
 	}
 	inputs := expand.Input.Columns()
+	unlabel, labelled := expand.Input.(*plan.Unlabel)
+	if labelled { // the labels are read for each group rather than for each row
+		finest.Input, inputs = unlabel.Input, unlabel.Input.Columns()
+		for _, label := range unlabel.Labels {
+			finest.KeyColumns = append(finest.KeyColumns, label.Label.Column)
+		}
+	}
 	for _, value := range slices.Concat(expand.Sets...) {
 		for _, at := range columnsRead(value, inputs) {
 			if !slices.Contains(finest.KeyColumns, inputs[at]) {
@@ -49,12 +57,17 @@ func (p *program) newRollup(node *plan.Aggregate) operator {
 	if finest.Keys = plan.Refs(finest.KeyColumns); len(finest.Keys) == 0 {
 		return nil
 	}
-	r := &rollup{aggregate: &aggregate{node: node}, finest: p.aggregateOver(finest, p.build(expand.Input))}
+	r := &rollup{aggregate: &aggregate{node: node}, finest: p.aggregateOver(finest, p.build(finest.Input))}
 	r.feed.program = p
 	for _, keys := range expand.Sets {
 		set := &groupingSet{aggregator: &aggregator{groups: newGrouping(keys)}}
 		set.slots = set.finer.DefineAll(finest.KeyColumns)
-		set.keys = p.compiler.CompileList(keys, &set.finer)
+		values := &set.finer
+		if labelled {
+			set.labels = p.newLabelReader(unlabel, values)
+			values = set.labels.batch()
+		}
+		set.keys = p.compiler.CompileList(keys, values)
 		for _, call := range node.Calls {
 			set.calls = append(set.calls, &aggregation{Accumulator: call.Func.NewAccumulator(p.Env)})
 		}
@@ -84,7 +97,9 @@ func (r *rollup) open() (extent, error) {
 
 func (s *groupingSet) absorb(finest *aggregator, values []*vector.Vector, groups vector.Selection, merging *sync.Mutex) error {
 	s.finer.Begin(groups.Len)
-	setAll(s.slots, values)
+	if setAll(s.slots, values); s.labels != nil {
+		s.labels.read()
+	}
 	keys, err := s.keys.Eval()
 	if err != nil {
 		return err
@@ -92,11 +107,5 @@ func (s *groupingSet) absorb(finest *aggregator, values []*vector.Vector, groups
 	from, into := groups.List(&s.from), s.groups.add(keys, groups.Len)
 	merging.Lock()
 	defer merging.Unlock()
-	for c, call := range s.calls {
-		call.Grow(s.groups.count)
-		if err := call.Merge(finest.calls[c].Accumulator, from, into); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.merge(finest, from, into)
 }

@@ -19,6 +19,8 @@ func (p *program) newFilter(node *plan.Filter) operator {
 			return p.newScan(input, node.Condition)
 		case *plan.Read:
 			return &filter{p, node, p.profile.watch(input, p.newRead(input, node.Condition))}
+		case *plan.Window:
+			return &filter{p, node, p.profile.watch(input, p.newWindow(input, node.Condition))}
 		}
 	}
 	return &filter{p, node, p.build(node.Input)}

@@ -143,7 +143,7 @@ func (o *optimizer) joinRows(join *plan.Join) float64 {
 	keys, rest := keysOf(o.joinTerms(join), join)
 	var spread keySpread
 	for _, key := range keys {
-		spread.add(max(o.distinct(key.Left, left), o.distinct(key.Right, right)), min(o.unfiltered(key.Left, left), o.unfiltered(key.Right, right)))
+		spread.add(keyValues(o.distinct(key.Left, left), left, o.distinct(key.Right, right), right), min(o.unfiltered(key.Left, left), o.unfiltered(key.Right, right)))
 	}
 	pairs := left * right / spread.values() * math.Pow(0.5, float64(len(rest)))
 	switch join.Kind {
@@ -165,6 +165,16 @@ func (o *optimizer) joinRows(join *plan.Join) float64 {
 		return right / 2
 	}
 	return left
+}
+
+// keyValues estimates among how many values the keys of a join are spread, from each side's values before any filter
+// and its rows after. The fewer values are taken to lie among the others, and a filter on those to aim at the ones in
+// use, as one on a calendar does.
+func keyValues(leftValues, leftRows, rightValues, rightRows float64) float64 {
+	if leftValues > rightValues {
+		return max(rightValues, min(leftValues, leftRows))
+	}
+	return max(leftValues, min(rightValues, rightRows))
 }
 
 // keySpread estimates the number of values of a join's key. The parts of a composite key are seldom

@@ -136,7 +136,7 @@ func (g *joinGraph) combine(left, right *joinTree) joinTree {
 	for _, class := range g.classes {
 		a, leftValues := side(class, left.relations)
 		if b, rightValues := side(class, right.relations); a != nil && b != nil {
-			spread.add(max(leftValues, rightValues), min(a.table, b.table))
+			spread.add(keyValues(leftValues, left.rows, rightValues, right.rows), min(a.table, b.table))
 		}
 	}
 	share := 1.0

@@ -2,7 +2,8 @@
 // plan without it, which is how the tests check it.
 //
 // In order: common table expressions are inlined, expressions simplified, filters pushed down,
-// subqueries turned into joins, joins ordered by estimated cost, and unused columns dropped.
+// subqueries and totals over windows turned into joins, joins ordered by estimated cost, grouping keys
+// labelled, and unused columns dropped.
 package optimize
 
 import (
@@ -46,7 +47,8 @@ func isOneRow(node plan.Node) bool {
 
 func (o *optimizer) finish(root plan.Node, columns []*plan.Column) plan.Node {
 	o.rows = nil
-	return o.tidy(o.prune(o.order(root), setOf(columns)))
+	root = o.labelKeys(o.order(o.joinTotals(root)))
+	return o.tidy(o.prune(root, setOf(columns)))
 }
 
 // Expr optimises an expression that has no row.

@@ -37,8 +37,13 @@ func (o *optimizer) push(node plan.Node, terms []*plan.Expr) plan.Node {
 		held, terms = split(terms, setOf(n.Output).isReadBy)
 	case *plan.Sort:
 	case *plan.With:
-		n.Query, n.Body = o.push(n.Query, nil), o.push(n.Body, terms)
+		n.Body = o.push(n.Body, terms)
+		n.Query = o.push(n.Query, o.sharingOf(n.Shared).wantedRows(n.Query.Columns()))
 		return n
+	case *plan.SharedScan:
+		shared := o.sharingOf(n.Shared)
+		shared.filters = append(shared.filters, readerFilter{n, terms})
+		return filtered(n, terms)
 	case *plan.Union:
 		return o.pushUnion(n, terms)
 	default:
@@ -93,7 +98,7 @@ func (o *optimizer) rewriteTerms(terms []*plan.Expr, columns []*plan.Column, val
 			moved = append(moved, o.simplify(computed.in(term)).Terms(plan.OpAnd)...)
 		}
 	}
-	return moved, held
+	return slices.DeleteFunc(moved, func(term *plan.Expr) bool { return term.IsBool(true) }), held
 }
 
 func size(e *plan.Expr) (parts int) {

@@ -1,11 +1,62 @@
 package optimize
 
-import "lakescript/engine/plan"
+import (
+	"slices"
+
+	"lakescript/engine/plan"
+)
 
 // sharing is what is known of one common table expression.
 type sharing struct {
 	query   plan.Node
 	readers []*plan.SharedScan
+	filters []readerFilter
+	// narrowed says that the query has been given what the filters imply.
+	narrowed bool
+}
+
+// readerFilter is the terms that the rows of one reader must meet.
+type readerFilter struct {
+	reader *plan.SharedScan
+	terms  []*plan.Expr
+}
+
+// wantedRows returns, for each column of the query that all readers test, that a row passes the tests of one.
+func (s *sharing) wantedRows(columns []*plan.Column) (terms []*plan.Expr) {
+	if s.narrowed || len(s.filters) == 0 {
+		return nil
+	}
+	s.narrowed = true
+next:
+	for ordinal, column := range columns {
+		var alternatives []*plan.Expr
+		for _, filter := range s.filters {
+			test := filter.testOf(ordinal, column)
+			if test == nil {
+				continue next
+			}
+			if !slices.ContainsFunc(alternatives, test.Equal) {
+				alternatives = append(alternatives, test)
+			}
+		}
+		terms = append(terms, plan.Or(alternatives...).Terms(plan.OpAnd)...)
+	}
+	return terms
+}
+
+// testOf restates the terms that read only one of the shared columns. It returns nil if there are none.
+func (f readerFilter) testOf(ordinal int, column *plan.Column) *plan.Expr {
+	var tests []*plan.Expr
+	for _, term := range f.terms {
+		reads := term.Reads()
+		if len(reads) != 1 || !term.IsInfallible() || term.IsVolatile() {
+			continue
+		}
+		if at := slices.Index(f.reader.Output, reads[0]); at >= 0 && f.reader.Ordinals[at] == ordinal {
+			tests = append(tests, substitution{reads[0]: plan.Ref(column)}.in(term))
+		}
+	}
+	return conjunction(tests)
 }
 
 func (o *optimizer) sharingOf(shared *plan.Shared) *sharing {

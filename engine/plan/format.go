@@ -60,6 +60,10 @@ func describe(node Node) string {
 		return fmt.Sprintf("Expand to %d grouping sets", len(n.Sets))
 	case *Window:
 		return "Window " + list(n.Calls) + clause(" partition by ", n.Partition) + clause(" order by ", n.Order)
+	case *Label:
+		return "Label " + list(n.Values)
+	case *Unlabel:
+		return "Look up labels"
 	case *Sort:
 		return "Sort by " + list(n.Keys)
 	case *Limit:
