@@ -47,8 +47,11 @@ type Options struct {
 	Sandbox bool
 }
 
-// Settings lists Lakescript's own settings, with their flags and environment variables.
-func Settings() []settings.Setting { return settings.Own }
+// Setting describes a setting, with its flag and its environment variable.
+type Setting = settings.Setting
+
+// Settings lists Lakescript's own settings.
+func Settings() []Setting { return settings.Own }
 
 // ListValue returns the value of a setting that is a list of these items.
 func ListValue(items []string) string { return settings.List(items) }

@@ -95,3 +95,20 @@ func TestSpreadsheetGetsText(t *testing.T) {
 		}
 	}
 }
+
+func TestHelpAndCompletion(t *testing.T) {
+	for args, want := range map[string]string{
+		"version":                     "lakescript ",
+		"--help":                      "lakescript run -e",
+		"run --help":                  "--param NAME=VALUE",
+		"completion bash":             "__start_lakescript",
+		"__complete ru":               "run\t",
+		"__complete run --format ":    "table\ncsv\njson\n",
+		"__complete run --warehouse ": ":16\n", // which asks the shell for folders
+		"__complete check --pa":       "--param\t",
+	} {
+		if got, log, status := lakescript(t, t.TempDir(), "", strings.Split(args, " ")...); status != 0 || !strings.Contains(got, want) {
+			t.Errorf("%s gave status %d and %.500s%s", args, status, got, log)
+		}
+	}
+}

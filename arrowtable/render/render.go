@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
 )
 
 // maxValueBytes keeps one huge value from freezing a browser.
@@ -55,13 +57,7 @@ func (t Table) summary() string {
 	return total
 }
 
-func groupDigits(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func groupDigits(n int) string { return humanize.Comma(int64(n)) }
 
 // Printable spells out as escapes the invalid bytes of text, and its characters that move the
 // cursor or reorder their neighbours. Line feeds are kept.

@@ -26,6 +26,10 @@ accepts but Databricks refuses. Nothing runs. The exit status is 1 if anything i
 		},
 	}
 	addSessionFlags(command)
+	for _, setting := range session.Settings() { // the others are accepted, but nothing runs that they could change
+		name := setting.Flag()
+		command.Flag(name).Hidden = name != "param" && name != "mount"
+	}
 	return command
 }
 

@@ -21,6 +21,8 @@ func (l *location) addFlags(command *cobra.Command) {
 	flags.Bool("user", false, "In your own Jupyter data directory (the default)")
 	flags.BoolVar(&l.environment, "sys-prefix", false, "In the active virtual or conda environment")
 	flags.StringVar(&l.prefix, "prefix", "", "In `DIR`/share/jupyter")
+	cobra.CheckErr(command.MarkFlagDirname("prefix"))
+	command.ValidArgsFunction = cobra.NoFileCompletions
 	command.MarkFlagsMutuallyExclusive("user", "sys-prefix", "prefix")
 }
 

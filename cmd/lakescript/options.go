@@ -19,21 +19,31 @@ func addSessionFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	for _, setting := range session.Settings() {
-		// pflag takes the name of the operand from the backquoted word.
-		if usage := fmt.Sprintf("%s [%s=`%s`]", setting.Doc, setting.Variable(), setting.Operand); setting.IsList {
-			flags.StringArray(setting.Flag(), nil, usage)
-		} else {
-			flags.String(setting.Flag(), setting.Default, usage)
-		}
-		if setting.Operand == "BOOL" {
-			completeFlag(command, setting.Flag(), "true", "false")
-		}
-		if setting.Default == "false" {
-			flags.Lookup(setting.Flag()).NoOptDefVal = "true"
-		}
+		addSettingFlag(command, setting)
 	}
 	flags.String(profileFlag, os.Getenv("LAKESCRIPT_CPUPROFILE"), "Write a CPU profile to `FILE`")
 	flags.Lookup(profileFlag).Hidden = true
+}
+
+func addSettingFlag(command *cobra.Command, setting session.Setting) {
+	flags, name := command.Flags(), setting.Flag()
+	variable := fmt.Sprintf(" [%s=`%s`]", setting.Variable(), setting.Operand) // pflag names the operand after the backquoted word
+	switch {
+	case setting.IsList:
+		flags.StringArray(name, nil, setting.Doc+"; may be repeated"+variable)
+	case setting.Default == "false":
+		flags.Bool(name, false, setting.Doc+" ["+setting.Variable()+"=true]")
+	default:
+		flags.String(name, setting.Default, setting.Doc+variable)
+	}
+	switch setting.Operand {
+	case "BOOL":
+		completeFlag(command, name, "true", "false")
+	case "DIR":
+		cobra.CheckErr(command.MarkFlagDirname(name))
+	default:
+		completeFlag(command, name)
+	}
 }
 
 // sessionOptions has the settings of the environment and the flags.

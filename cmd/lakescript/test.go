@@ -43,6 +43,7 @@ or else under the current one. Comments that start with --> say what a cell must
 	command.Flags().StringVar(&junit, "junit", "", "Also write the results to `FILE` as JUnit XML")
 	command.Flags().BoolVar(&coverage, "coverage", false, "List the statements and branches that never ran")
 	addSessionFlags(command)
+	command.Flag("remote").Hidden = true
 	return command
 }
 

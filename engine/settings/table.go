@@ -74,7 +74,7 @@ var Own = []Setting{
 	},
 	{
 		Key: Prefix + "mount", Operand: "PREFIX=DIR", IsList: true,
-		Doc:   "Reads the paths that start with PREFIX from a local folder; put commas between several",
+		Doc:   "Reads the paths that start with PREFIX from a local folder",
 		apply: func(v *Values, e Entry) error { return e.mounts(&v.Mounts) },
 	},
 	{
@@ -87,7 +87,7 @@ var Own = []Setting{
 	},
 	{
 		Key: Prefix + "param", Operand: "NAME=VALUE", IsList: true,
-		Doc:   "Gives :NAME, ${NAME} and the widget NAME a value; put commas between several",
+		Doc:   "Gives :NAME, ${NAME} and the widget NAME a value",
 		apply: func(v *Values, e Entry) error { return e.parameters(&v.Parameters) },
 	},
 	{
