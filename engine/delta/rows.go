@@ -57,7 +57,11 @@ func eachGroup(table *arrowtable.Table, rows *roaring.Bitmap, visit func(group i
 		for places = places[:0]; ids.HasNext() && ids.PeekNext()/arrowtable.GroupRows == group; {
 			places = append(places, int32(ids.Next()%arrowtable.GroupRows))
 		}
-		if err := visit(int(group), table.Groups()[group].Columns(), vector.Pick(places)); err != nil {
+		selected := vector.Pick(places)
+		if n := len(places); int(places[n-1]-places[0]) == n-1 {
+			selected = vector.Span(int(places[0]), n)
+		}
+		if err := visit(int(group), table.Groups()[group].Columns(), selected); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/datetime"
 	"lakescript/engine/decimal"
+	"lakescript/engine/files/parquet"
 )
 
 const (
@@ -26,74 +27,25 @@ type statistics struct {
 	Tight *bool                      `json:"tightBounds,omitempty"`
 }
 
-// extent is what is known of one column of a file.
-type extent struct {
-	column
-	nulls       int
-	least, most *vector.Vector // scalars, or nil before the first value
-}
-
-// newExtents covers the columns of a file that readers expect statistics for. It has nil for those that have no order.
-func (l *layout) newExtents(columns []column) []*extent {
+// indexed returns those of a file's columns that readers expect statistics for.
+func (l *layout) indexed(columns []column) []column {
 	if l.Configuration["delta.dataSkippingNumIndexedCols"] == "" && l.Configuration["delta.dataSkippingStatsColumns"] == "" {
-		columns = columns[:min(len(columns), indexedColumns)]
+		return columns[:min(len(columns), indexedColumns)]
 	}
-	return each(columns, func(c column) *extent {
-		if c.Type.IsNested() || c.Type.Kind == types.KindVariant || c.Type.Kind == types.KindNull {
-			return nil
-		}
-		return &extent{column: c}
-	})
-}
-
-// add takes a flat vector of the stored type, so that strings compare by their bytes.
-func (e *extent) add(v *vector.Vector) {
-	e.nulls += v.NullCount()
-	least, most := extremes(v)
-	if least < 0 {
-		return
-	}
-	if e.least == nil || vector.Compare(v, least, e.least, 0) < 0 {
-		e.least = vector.ScalarAt(v, least)
-	}
-	if e.most == nil || vector.Compare(v, most, e.most, 0) > 0 {
-		e.most = vector.ScalarAt(v, most)
-	}
-}
-
-// extremes returns the rows of the least and the greatest value, or -1 if all are NULL.
-func extremes(v *vector.Vector) (least, most int) {
-	less := func(i, j int) bool { return vector.Compare(v, i, v, j) < 0 }
-	if v.Layout().IsInteger() {
-		values := v.Ints(new([]int64))
-		less = func(i, j int) bool { return values[i] < values[j] }
-	}
-	least, most = -1, -1
-	for row := range v.Len() {
-		switch {
-		case v.IsNull(row):
-		case least < 0:
-			least, most = row, row
-		case less(most, row):
-			most = row
-		case less(row, least):
-			least = row
-		}
-	}
-	return least, most
+	return columns
 }
 
 // statisticsOf gives bounds for all columns or for none, since delta-rs takes a missing one for "no row matches".
-func statisticsOf(rows uint64, extents []*extent) string {
+func statisticsOf(rows uint64, columns []column, file *parquet.Writer) string {
 	s := statistics{Rows: rows, Min: map[string]json.RawMessage{}, Max: map[string]json.RawMessage{}, Nulls: map[string]json.RawMessage{}}
 	complete := true
-	for _, e := range extents {
-		if e == nil {
+	for i, c := range columns {
+		e, name := file.Extent(i), c.stored.Name
+		if e == nil || c.Type.Kind == types.KindNull {
 			continue
 		}
-		name := e.stored.Name
-		if s.Nulls[name] = jsonOf(e.nulls); e.least != nil {
-			s.Min[name], s.Max[name] = bound(e.least, false), bound(e.most, true)
+		if s.Nulls[name] = jsonOf(e.Nulls); e.Least != nil {
+			s.Min[name], s.Max[name] = bound(e.Least, false), bound(e.Most, true)
 			complete = complete && s.Min[name] != nil && s.Max[name] != nil
 		}
 	}

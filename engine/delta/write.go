@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"io"
 	"net/url"
 	"os"
@@ -62,9 +63,9 @@ func (c *Commit) writeFiles() error {
 func (c *Commit) writeFile(out io.Writer, file *plannedFile) error {
 	ordinals := c.layout.dataOrdinals()
 	columns := each(ordinals, func(ordinal int) column { return c.layout.columns[ordinal] })
-	values, extents := vector.ForFields(storedFields(columns)), c.layout.newExtents(columns)
+	values := make([]*vector.Vector, len(columns))
 	if file.change != "" {
-		columns, values, extents = append(columns, changeColumns()[0]), append(values, vector.TextScalar(types.String, file.change)), nil
+		columns, values = append(columns, changeColumns()[0]), append(values, vector.TextScalar(types.String, file.change))
 	}
 	writer, err := parquet.NewWriter(out, storedFields(columns), each(columns, fieldID)...)
 	if err != nil {
@@ -72,22 +73,17 @@ func (c *Commit) writeFile(out io.Writer, file *plannedFile) error {
 	}
 	err = eachGroup(file.table, file.rows, func(_ int, pages []*vector.Vector, places vector.Selection) error {
 		for i, ordinal := range ordinals {
-			if values[i].Gather(pages[ordinal], places); i < len(extents) && extents[i] != nil {
-				extents[i].add(values[i])
-			}
+			values[i] = pages[ordinal]
 		}
-		if err := writer.Write(vector.Chunk{Columns: values, Rows: places.Len}); err != nil {
-			return err
-		}
-		return c.table.env.Check()
+		return cmp.Or(writer.WriteRows(values, places), c.table.env.Check())
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		err = writer.Close()
 	}
 	if file.change == "" {
-		file.Stats = statisticsOf(file.rows.GetCardinality(), extents)
+		file.Stats = statisticsOf(file.rows.GetCardinality(), c.layout.indexed(columns), writer)
 	}
-	return writer.Close()
+	return err
 }
 
 func fieldID(c column) parquet.FieldID {

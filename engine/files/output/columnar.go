@@ -1,8 +1,6 @@
 package output
 
 import (
-	"cmp"
-
 	"lakescript/arrowtable/interop"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -49,7 +47,10 @@ type chunkWriter interface {
 
 func (j job) writeChunks(file chunkWriter) (int64, error) {
 	rows, err := j.Rows(func() plan.Sink { return j.newChunkSink(file.Write) })
-	return rows, cmp.Or(err, file.Close())
+	if err != nil {
+		return 0, err
+	}
+	return rows, file.Close()
 }
 
 // chunkSink collects a run as one chunk of flat vectors.

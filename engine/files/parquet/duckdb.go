@@ -2,12 +2,10 @@ package parquet
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"strings"
 
 	pq "github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -32,12 +30,11 @@ func (f *File) openWideFooter() error {
 			e.Type.V, e.LogicalType, e.ConvertedType.Valid = format.Int64, format.LogicalType{}, false
 		}
 	}
-	footer, err := thrift.Marshal(&thrift.CompactProtocol{}, &metadata)
+	tail, err := encodeFooter(&metadata)
 	if err != nil {
 		return err
 	}
-	const magic = "PAR1"
-	file := slices.Concat([]byte(magic), footer, binary.LittleEndian.AppendUint32(nil, uint32(len(footer))), []byte(magic))
+	file := append([]byte(magic), tail...)
 	f.wideFooter, err = openFooter(bytes.NewReader(file), int64(len(file)))
 	return err
 }

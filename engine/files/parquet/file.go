@@ -1,4 +1,4 @@
-// Package parquet decodes the pages that parquet-go reads into vectors, with Spark's types.
+// Package parquet decodes the pages that parquet-go reads into vectors, with Spark's types, and writes files.
 //
 // The library and the decoders here trust the file. Whatever a damaged one makes them panic with
 // is turned into an error at the exported functions.

@@ -4,21 +4,26 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/s2"
 	pq "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/compress/zstd"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 
 	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/files/sparktype"
-	"lakescript/engine/variant"
 )
 
 const (
-	rowGroupRows    = 1 << 20
-	dictionaryBytes = 1 << 20
+	magic = "PAR1"
+	// A row group is what one reader takes on, and what statistics let it skip. It waits in memory until it is full.
+	rowGroupRows  = 1 << 17
+	rowGroupBytes = 128 << 20
 )
 
 // FieldID is the number that a file's schema gives a field, or 0 for none, with those of the field's parts.
@@ -28,11 +33,16 @@ type FieldID struct {
 }
 
 // Writer writes one file, with the types that Spark uses. It belongs to one goroutine.
+//
+// It lays out the pages itself, since the library's writer takes each value in a box, which takes up to twice as long.
 type Writer struct {
-	file    *pq.GenericWriter[any] // only its column writers are used
+	out     io.Writer
+	offset  int64
+	codec   compress.Codec
+	footer  format.FileMetaData
 	columns []*shredder
 	flat    []*vector.Vector
-	leaves  []*shredder
+	leaves  []*leafWriter
 	rows    int // of the open row group
 }
 
@@ -41,7 +51,9 @@ func NewWriter(out io.Writer, fields []types.Field, ids ...FieldID) (*Writer, er
 	return NewCompressedWriter(out, "snappy", fields, ids...)
 }
 
-var codecs = map[string]compress.Codec{"none": &pq.Uncompressed, "snappy": quickSnappy{&pq.Snappy}, "gzip": &pq.Gzip, "zstd": &pq.Zstd}
+var codecs = map[string]compress.Codec{
+	"none": &pq.Uncompressed, "snappy": quickSnappy{&pq.Snappy}, "gzip": &pq.Gzip, "zstd": &zstd.Codec{Level: zstd.SpeedFastest},
+}
 
 // quickSnappy uses the encoder that favours speed. The library's own searches harder for matches.
 type quickSnappy struct{ compress.Codec }
@@ -52,8 +64,8 @@ func (quickSnappy) Encode(dst, src []byte) ([]byte, error) {
 
 // NewCompressedWriter is [NewWriter] with the compression none, snappy, gzip or zstd.
 func NewCompressedWriter(out io.Writer, codec string, fields []types.Field, ids ...FieldID) (*Writer, error) {
-	w, row := &Writer{flat: vector.ForFields(fields)}, types.Struct(fields...)
-	root, err := w.newShredder(row, FieldID{Parts: ids})
+	w, row := &Writer{out: out, codec: codecs[codec], flat: vector.ForFields(fields)}, types.Struct(fields...)
+	root, err := w.newShredder(row, place{id: FieldID{Parts: ids}})
 	if err != nil {
 		return nil, err
 	}
@@ -61,10 +73,17 @@ func NewCompressedWriter(out io.Writer, codec string, fields []types.Field, ids 
 	if err != nil {
 		return nil, err
 	}
-	w.columns = root.parts
-	w.file = pq.NewGenericWriter[any](out, pq.NewSchema("spark_schema", root.node), pq.Compression(codecs[codec]), pq.DataPageVersion(1),
-		pq.DictionaryMaxBytes(dictionaryBytes), pq.KeyValueMetadata(sparkSchemaKey, string(described)))
-	return w, nil
+	w.columns, w.footer.Schema[0].Name = root.parts, "spark_schema"
+	w.footer.Version, w.footer.CreatedBy = 1, "Lakescript version 1"
+	w.footer.KeyValueMetadata = []format.KeyValue{{Key: sparkSchemaKey, Value: string(described)}}
+	w.footer.ColumnOrders = slices.Repeat([]format.ColumnOrder{{Value: &format.TypeDefinedOrder{}}}, len(w.leaves))
+	return w, w.put([]byte(magic))
+}
+
+func (w *Writer) put(data []byte) error {
+	n, err := w.out.Write(data)
+	w.offset += int64(n)
+	return err
 }
 
 // Write adds a chunk of any size, whose vectors are in any form.
@@ -76,11 +95,11 @@ func (w *Writer) Write(chunk vector.Chunk) error {
 func (w *Writer) WriteRows(columns []*vector.Vector, rows vector.Selection) error {
 	for done := 0; done < rows.Len; {
 		part := rows.Part(done, min(rows.Len-done, rowGroupRows-w.rows))
-		if err := w.writeColumns(columns, part); err != nil {
+		if err := each(len(w.columns), part.Len, func(i int) error { return w.writeColumn(i, columns[i], part) }); err != nil {
 			return err
 		}
-		if done, w.rows = done+part.Len, (w.rows+part.Len)%rowGroupRows; w.rows == 0 {
-			if err := w.file.Flush(); err != nil {
+		if done, w.rows = done+part.Len, w.rows+part.Len; w.isFull() {
+			if err := w.endGroup(); err != nil {
 				return err
 			}
 		}
@@ -88,136 +107,72 @@ func (w *Writer) WriteRows(columns []*vector.Vector, rows vector.Selection) erro
 	return nil
 }
 
-// writeColumns encodes the columns side by side, unless the rows are few.
-func (w *Writer) writeColumns(columns []*vector.Vector, rows vector.Selection) error {
-	write := func(i int) error { return w.writeColumn(i, columns[i], rows) }
-	if rows.Len > vector.BatchRows {
-		return parallel.For(len(w.columns), write)
-	}
-	for i := range w.columns {
-		if err := write(i); err != nil {
-			return err
-		}
-	}
-	return nil
+// each works on n columns side by side, unless the rows are so few that a caller writes many files at once.
+func each(n, rows int, work func(i int) error) error {
+	return parallel.Share(min(parallel.Workers(), 1+rows/(8*vector.BatchRows)), n, func(int) func(int) error { return work })
 }
 
 func (w *Writer) writeColumn(i int, src *vector.Vector, rows vector.Selection) error {
 	column, flat := w.columns[i], w.flat[i]
 	for done := 0; done < rows.Len; done += vector.BatchRows {
-		part := rows.Part(done, min(rows.Len-done, vector.BatchRows))
-		flat.Gather(src, part)
-		if !column.addPlain(flat) {
-			for row := range part.Len {
-				column.add(flat, row, 0, 0, 0)
-			}
-		}
-		if err := column.flush(w.file.ColumnWriters()); err != nil {
+		flat.Gather(src, rows.Part(done, min(rows.Len-done, vector.BatchRows)))
+		if err := column.write(flat); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (w *Writer) isFull() bool {
+	size := 0
+	for _, leaf := range w.leaves {
+		size += len(leaf.pages)
+	}
+	return w.rows == rowGroupRows || size >= rowGroupBytes
+}
+
+func (w *Writer) endGroup() error {
+	if err := each(len(w.leaves), w.rows, func(i int) error { return w.leaves[i].endPages() }); err != nil {
+		return err
+	}
+	group := format.RowGroup{NumRows: int64(w.rows), FileOffset: w.offset, Ordinal: int16(len(w.footer.RowGroups))}
+	for _, leaf := range w.leaves {
+		chunk, err := leaf.deliver(w.offset, w.put)
+		if err != nil {
+			return err
+		}
+		group.Columns = append(group.Columns, format.ColumnChunk{MetaData: chunk})
+		group.TotalByteSize += chunk.TotalUncompressedSize
+	}
+	group.TotalCompressedSize = w.offset - group.FileOffset
+	w.footer.RowGroups, w.footer.NumRows, w.rows = append(w.footer.RowGroups, group), w.footer.NumRows+group.NumRows, 0
+	return nil
+}
+
 // Close writes the footer. It does not close the output.
-func (w *Writer) Close() error { return w.file.Close() }
-
-// shredder takes the values of one type apart into those of its leaves, with Dremel's levels.
-type shredder struct {
-	kind     types.Kind
-	node     pq.Node
-	parts    []*shredder
-	required bool
-
-	// A leaf has the rest.
-	column  int
-	convert func(v *vector.Vector, row int) pq.Value
-	values  []pq.Value
-	bytes   []byte // those of the values that are wide decimals
-}
-
-// add takes one value. Its parents are defined to the level def, and depth of them are repeated.
-func (s *shredder) add(v *vector.Vector, row, rep, def, depth int) {
-	if !s.required {
-		if s.kind == types.KindNull || v.IsNull(row) {
-			s.addAbsent(rep, def)
-			return
-		}
-		def++
-	}
-	switch s.kind {
-	case types.KindStruct:
-		for i, part := range s.parts {
-			part.add(v.Children[i], row, rep, def, depth)
-		}
-	case types.KindVariant:
-		for _, part := range s.parts {
-			part.add(v, row, rep, def, depth)
-		}
-	case types.KindArray, types.KindMap:
-		elements := v.Range(row)
-		if elements.Len == 0 {
-			s.addAbsent(rep, def)
-		}
-		for element := elements.Offset; element < elements.End(); element, rep = element+1, depth+1 {
-			for i, part := range s.parts {
-				part.add(v.Children[i], int(element), rep, def+1, depth+1)
-			}
-		}
-	default:
-		s.values = append(s.values, s.convert(v, row).Level(rep, def, s.column))
-	}
-}
-
-// flush hands over the values of the leaves.
-func (s *shredder) flush(to []*pq.ColumnWriter) error {
-	for _, part := range s.parts {
-		if err := part.flush(to); err != nil {
+func (w *Writer) Close() error {
+	if w.rows > 0 {
+		if err := w.endGroup(); err != nil {
 			return err
 		}
 	}
-	if s.parts != nil {
-		return nil
+	tail, err := encodeFooter(&w.footer)
+	if err != nil {
+		return err
 	}
-	_, err := to[s.column].WriteRowValues(s.values)
-	s.values, s.bytes = s.values[:0], s.bytes[:0]
-	return err
+	return w.put(tail)
 }
 
-func (s *shredder) addAbsent(rep, def int) {
-	for _, part := range s.parts {
-		part.addAbsent(rep, def)
+// encodeFooter returns the end of a file.
+func encodeFooter(footer *format.FileMetaData) ([]byte, error) {
+	encoded, err := thrift.Marshal(&thrift.CompactProtocol{}, footer)
+	return append(binary.LittleEndian.AppendUint32(encoded, uint32(len(encoded))), magic...), err
+}
+
+// Extent describes the values of a column of a closed file. It is nil if the column has parts.
+func (w *Writer) Extent(column int) *Extent {
+	if leaf := w.columns[column].leaf; leaf != nil {
+		return &leaf.ofFile
 	}
-	if s.parts == nil {
-		s.values = append(s.values, pq.NullValue().Level(rep, def, s.column))
-	}
-}
-
-func int32Value(v *vector.Vector, row int) pq.Value { return pq.Int32Value(int32(v.Int(row))) }
-func int64Value(v *vector.Vector, row int) pq.Value { return pq.Int64Value(v.Int(row)) }
-func boolValue(v *vector.Vector, row int) pq.Value  { return pq.BooleanValue(vector.At[bool](v, row)) }
-func floatValue(v *vector.Vector, row int) pq.Value { return pq.FloatValue(vector.At[float32](v, row)) }
-
-func doubleValue(v *vector.Vector, row int) pq.Value {
-	return pq.DoubleValue(vector.At[float64](v, row))
-}
-
-func textValue(v *vector.Vector, row int) pq.Value {
-	return pq.ByteArrayValue(vector.AsBytes(v.Text(row)))
-}
-
-func variantMetadata(v *vector.Vector, row int) pq.Value {
-	metadata, _ := variant.Split(v.Text(row))
-	return pq.ByteArrayValue(vector.AsBytes(metadata))
-}
-
-func variantValue(v *vector.Vector, row int) pq.Value {
-	_, value := variant.Split(v.Text(row))
-	return pq.ByteArrayValue(vector.AsBytes(value))
-}
-
-func (s *shredder) wideDecimalValue(v *vector.Vector, row int) pq.Value {
-	x, start := vector.At[types.Int128](v, row), len(s.bytes)
-	s.bytes = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(s.bytes, uint64(x.Hi)), x.Lo)
-	return pq.FixedLenByteArrayValue(s.bytes[start:])
+	return nil
 }
