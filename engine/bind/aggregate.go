@@ -31,11 +31,11 @@ func (b *Binder) aggregate(function *fn.Function, site *fn.Site, c *syntax.Call,
 	case q == nil, owner.clause == inOrderBy && !q.isGrouped():
 		fail(sqlerr.MisplacedExpression.New(b.at.Text()))
 	}
-	if call = q.inlined(call); q.readsOwn(call) {
+	if call = q.inlined(call); q.readsLater(call) {
 		fail(sqlerr.NestedAggregate.New())
 	}
 	if filter != nil {
-		if filter = q.inlined(filter); q.readsOwn(filter) {
+		if filter = q.inlined(filter); q.readsLater(filter) {
 			fail(sqlerr.InvalidAggregateFilter.New(c.Filter.Span().Text()))
 		}
 	}
@@ -69,6 +69,13 @@ func (s *scope) rejectLambdaParams(e *plan.Expr) {
 // readsOwn reports whether an expression reads a column that the block makes.
 func (q *block) readsOwn(e *plan.Expr) bool {
 	return slices.ContainsFunc(e.Reads(), func(column *plan.Column) bool { return q.origins[column] != 0 })
+}
+
+// readsLater reports whether an expression reads what is made only with or after the aggregates. Each row knows its grouping set before.
+func (q *block) readsLater(e *plan.Expr) bool {
+	return slices.ContainsFunc(e.Reads(), func(column *plan.Column) bool {
+		return q.origins[column] != 0 && !slices.ContainsFunc(q.indicators, func(use indicator) bool { return use.output == column })
+	})
 }
 
 // addAggregate returns the column of an aggregate, which is computed once however often it is written.

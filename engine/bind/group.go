@@ -253,6 +253,14 @@ func (q *block) expandSets(node *plan.Aggregate) {
 	}
 	q.push(expand)
 	node.Keys = plan.Refs(expand.Output)
+	for _, place := range node.Exprs() { // an aggregate may read the value of grouping
+		*place = substitute(*place, func(part *plan.Expr) *plan.Expr {
+			if at := slices.Index(node.KeyColumns, part.Column); at >= 0 {
+				return plan.Ref(expand.Output[at])
+			}
+			return nil
+		})
+	}
 }
 
 // testedKeys returns the positions of the keys that grouping or grouping_id asks about.

@@ -43,8 +43,8 @@ func (b *Binder) replaceWhere(t *target, rows newRows, condition syntax.Expr, s 
 	old, rowID := b.scanTarget(t)
 	write, row := b.replace(t, b.rowsWhere(old, condition, s), rowID, rows)
 	inside := b.condition(condition, s.reading(&relation{attributes: attributesOf(row.columns, t.qualifier...)}), sqlerr.FilterNotBoolean)
-	if inside.HasSubquery() {
-		fail(sqlerr.Unsupported.New("a subquery in REPLACE WHERE").At(condition.Span()))
+	if s.ctes != nil && inside.Any(func(part *plan.Expr) bool { return part.Query != nil && len(part.Reads()) > 0 }) {
+		fail(sqlerr.Unsupported.New("a subquery that tests a column in REPLACE WHERE, with WITH before INSERT").At(condition.Span()))
 	}
 	row.Checks = append(row.Checks, b.require(inside, sqlerr.ReplaceWhereMismatch, condition.Span().Text()))
 	return t.planned(write)

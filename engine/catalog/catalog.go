@@ -124,6 +124,14 @@ func (m *Metastore) AddCatalog(object Object) *Catalog {
 	return added
 }
 
+// Provide adds the catalog that every Databricks workspace has, if a name starts with it. A session that never names it does not list it.
+func (m *Metastore) Provide(parts []string) {
+	const legacy = "hive_metastore"
+	if len(parts) > 0 && strings.EqualFold(parts[0], legacy) && m.catalogs[legacy] == nil {
+		m.AddCatalog(m.NewObject(Name{Place: Place{Catalog: legacy}}))
+	}
+}
+
 // RemoveCatalog removes a catalog and all that it holds.
 func (m *Metastore) RemoveCatalog(removed *Catalog) {
 	delete(m.catalogs, removed.Name.Catalog)

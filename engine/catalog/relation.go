@@ -94,6 +94,14 @@ func (r *Relation) Definition() *Definition {
 	return definition
 }
 
+// Keys is a quick way to the keys of the [Relation.Definition].
+func (r *Relation) Keys() []Key {
+	if r.Table == nil {
+		return nil
+	}
+	return decodeList[Key](r.storedSchema().Metadata[keysKey])
+}
+
 // Relation finds a table or a view by the name that a statement at some place gives it. A temporary one hides others.
 func (m *Metastore) Relation(at Place, parts []string) (*Relation, error) {
 	return m.loaded(m.Unloaded(at, parts))

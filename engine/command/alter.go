@@ -139,6 +139,11 @@ func (c *tableChange) perform(action syntax.AlterAction) (string, error) {
 		return "DROP COLUMNS", each(action.Columns, func(name syntax.Name) error {
 			return sqlerr.Locate(c.dropColumn(name, action.IfExists), name.At)
 		})
+	case *syntax.ReplaceColumns:
+		if at := catalog.Repeated(action.Columns); at >= 0 {
+			return "", sqlerr.ColumnAlreadyExists.New(catalog.Quote(action.Columns[at].Name))
+		}
+		return "REPLACE COLUMNS", c.replaceFields(nil, action.Columns)
 	case *syntax.RenameColumn:
 		return "RENAME COLUMN", c.renameColumn(action.Column, action.To)
 	case *syntax.AlterColumns:
@@ -210,6 +215,10 @@ func (r Runner) renameRelation(relation *catalog.Relation, to syntax.Name) error
 	}
 	if home.Relations[name.Object] != nil {
 		return sqlerr.TableAlreadyExists.New(name.Quoted()).At(to.At)
+	}
+	refers := func(key catalog.Key) bool { return key.References == relation.Name }
+	if err := r.redirect(nil, refers, func(key *catalog.Key) { key.References = name }); err != nil {
+		return err
 	}
 	r.catalog().RemoveRelation(relation)
 	relation.Name = name

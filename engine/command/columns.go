@@ -268,14 +268,16 @@ func (c *tableChange) renameColumn(name syntax.Name, to string) error {
 		}
 	}
 	if len(parent) == 0 {
-		c.renameMentions(old, to)
+		if err := c.renameMentions(old, to); err != nil {
+			return err
+		}
 	}
 	found.Name = to
 	return c.setField(found.path, found.Field)
 }
 
-// renameMentions renames a column in the partitioning, the keys and the tags.
-func (c *tableChange) renameMentions(old, to string) {
+// renameMentions renames a column in the partitioning, the tags and the keys of every table.
+func (c *tableChange) renameMentions(old, to string) error {
 	lists := [][]string{c.PartitionedBy}
 	for _, key := range c.Keys {
 		lists = append(lists, key.Columns)
@@ -289,6 +291,13 @@ func (c *tableChange) renameMentions(old, to string) {
 		delete(c.tags, strings.ToLower(old))
 		c.tags[strings.ToLower(to)] = tags
 	}
+	isOld := func(name string) bool { return strings.EqualFold(name, old) }
+	refers := func(key catalog.Key) bool {
+		return key.References == c.relation.Name && slices.ContainsFunc(key.RefColumns, isOld)
+	}
+	follow := func(key *catalog.Key) { key.RefColumns[slices.IndexFunc(key.RefColumns, isOld)] = to }
+	c.redirectOwn(refers, follow)
+	return c.redirect(c.relation, refers, follow)
 }
 
 func (c *tableChange) alterColumn(change syntax.ColumnChange) error {

@@ -163,21 +163,44 @@ func (c *tableChange) dropReferences(parent catalog.Key, cascade bool) error {
 		return key.References == c.relation.Name && slices.EqualFunc(key.RefColumns, parent.Columns, strings.EqualFold)
 	}
 	c.Keys = slices.DeleteFunc(c.Keys, refers)
-	for _, child := range c.catalog().Relations() {
-		if child == c.relation || !slices.ContainsFunc(child.Definition().Keys, refers) {
-			continue
-		}
+	return c.changeKeys(c.relation, "DROP CONSTRAINT", refers, func(child *tableChange) error {
 		if !cascade {
-			return sqlerr.KeyReferenced.New(catalog.Quote(parent.Name), child.Name.Quoted())
+			return sqlerr.KeyReferenced.New(catalog.Quote(parent.Name), child.relation.Name.Quoted())
 		}
-		if err := c.catalog().Load(child); err != nil {
-			return err
-		}
-		change := c.newTableChange(child)
-		change.Keys = slices.DeleteFunc(change.Keys, refers)
-		if err := change.apply("DROP CONSTRAINT"); err != nil {
-			return err
+		child.Keys = slices.DeleteFunc(child.Keys, refers)
+		return nil
+	})
+}
+
+// redirect applies a change of name to the foreign keys that refer to a table, in every table but one, which may be nil.
+func (r Runner) redirect(except *catalog.Relation, refers func(catalog.Key) bool, follow func(*catalog.Key)) error {
+	return r.changeKeys(except, "CHANGE CONSTRAINT", refers, func(child *tableChange) error {
+		child.redirectOwn(refers, follow)
+		return nil
+	})
+}
+
+func (c *tableChange) redirectOwn(refers func(catalog.Key) bool, follow func(*catalog.Key)) {
+	for i, key := range c.Keys {
+		if refers(key) {
+			follow(&c.Keys[i])
 		}
 	}
-	return nil
+}
+
+// changeKeys makes a new version of each table, other than one, that has a key of some kind.
+func (r Runner) changeKeys(except *catalog.Relation, operation string, has func(catalog.Key) bool, edit func(*tableChange) error) error {
+	return each(r.catalog().Relations(), func(child *catalog.Relation) error {
+		if child == except || !slices.ContainsFunc(child.Keys(), has) {
+			return nil
+		}
+		if err := r.catalog().Load(child); err != nil {
+			return err
+		}
+		change := r.newTableChange(child)
+		if err := edit(change); err != nil {
+			return err
+		}
+		return change.apply(operation)
+	})
 }

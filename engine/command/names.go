@@ -17,6 +17,9 @@ func lookUp[T any](r Runner, name syntax.Name, find func(parts []string) (T, err
 			return found, err
 		}
 	}
+	if len(parts) > 1 {
+		r.catalog().Provide(parts)
+	}
 	found, err = find(parts)
 	return found, sqlerr.Locate(err, name.At)
 }
@@ -27,6 +30,7 @@ func (r Runner) catalogNamed(name syntax.Name) (*catalog.Catalog, error) {
 		if parts == nil {
 			return r.catalog().Catalog(r.catalog().Current().Catalog)
 		}
+		r.catalog().Provide(parts)
 		return r.catalog().Catalog(strings.Join(parts, "."))
 	})
 }

@@ -47,7 +47,7 @@ func createSQL(relation *catalog.Relation) string {
 func clausesSQL(d *catalog.Definition) string {
 	var properties []string
 	for _, key := range MatchingKeys(nil, d.Properties) {
-		properties = append(properties, "\n  "+literal(key)+" = '"+escaper.Replace(d.Properties[key])+"'")
+		properties = append(properties, "\n  "+literal(key)+" = "+syntax.QuoteString(d.Properties[key]))
 	}
 	return list("\nPARTITIONED BY ", joinNames(d.PartitionedBy, ", ")) + list("\nCLUSTER BY ", strings.Join(clusteringNames(d), ", ")) +
 		clause("\nCOMMENT ", literal(d.Comment)) + list("\nTBLPROPERTIES ", strings.Join(properties, ","))
@@ -88,14 +88,12 @@ func list(words, content string) string {
 	return words + "(" + content + ")"
 }
 
-var escaper = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
-
 // literal quotes a text that is not empty.
 func literal(text string) string {
 	if text == "" {
 		return ""
 	}
-	return "'" + escaper.Replace(text) + "'"
+	return syntax.QuoteString(text)
 }
 
 func joinNames(names []string, separator string) string {

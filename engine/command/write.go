@@ -4,6 +4,7 @@ import (
 	"lakescript/arrowtable"
 	"lakescript/engine/bind"
 	"lakescript/engine/catalog"
+	"lakescript/engine/delta"
 	"lakescript/engine/exec"
 	"lakescript/engine/sqlerr"
 	"lakescript/engine/syntax"
@@ -43,7 +44,11 @@ func (r Runner) bindWrite(statement syntax.Statement) (*bind.Write, error) {
 }
 
 func operationOf(statement syntax.Statement) string {
-	switch statement.(type) {
+	switch statement := statement.(type) {
+	case *syntax.Insert:
+		if statement.Overwrite || statement.ReplaceWhere != nil || statement.ReplaceUsing != nil {
+			return delta.OverwriteOperation
+		}
 	case *syntax.Update:
 		return "UPDATE"
 	case *syntax.Delete:
@@ -55,9 +60,6 @@ func operationOf(statement syntax.Statement) string {
 	}
 	return "WRITE"
 }
-
-// Operation names the statement as DESCRIBE HISTORY does: WRITE, UPDATE, DELETE, MERGE or TRUNCATE.
-func (w *Write) Operation() string { return w.operation }
 
 // Target returns the name of the table.
 func (w *Write) Target() catalog.Name { return w.bound.Target.Name }

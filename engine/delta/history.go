@@ -2,7 +2,6 @@ package delta
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"slices"
 	"sort"
@@ -22,10 +21,21 @@ type Version struct {
 	IsBlindAppend              bool
 }
 
+// OverwriteOperation is that of a WRITE whose mode is not to append.
+const OverwriteOperation = "OVERWRITE"
+
 // Describe names the counts of a commit as Delta does for its operation.
 func Describe(version arrowtable.Version) Version {
+	var parameters map[string]string
+	switch version.Operation {
+	case "WRITE":
+		parameters = map[string]string{"mode": "Append"}
+	case OverwriteOperation:
+		version.Operation, parameters = "WRITE", map[string]string{"mode": "Overwrite"}
+	}
 	counts, operation := version.Metrics, version.Operation
-	v := Version{Version: version, Measures: map[string]string{}, Engine: engineName, IsBlindAppend: operation == "WRITE" && counts.Deleted == 0}
+	v := Version{Version: version, Parameters: parameters, Measures: map[string]string{}, Engine: engineName}
+	v.IsBlindAppend = parameters["mode"] == "Append" && counts.Deleted == 0
 	set := func(applies bool, name string, count int64) {
 		if applies {
 			v.Measures[name] = strconv.FormatInt(count, 10)
@@ -55,7 +65,7 @@ func mapValues[T, U any](entries map[string]T, f func(T) U) map[string]U {
 func (v Version) info() *commitInfo {
 	return &commitInfo{
 		Timestamp: v.Timestamp / microsPerMilli, Operation: v.Operation, IsBlindAppend: v.IsBlindAppend, Engine: v.Engine,
-		Parameters: map[string]json.RawMessage{}, Metrics: mapValues(v.Measures, jsonOf[string]),
+		Parameters: mapValues(v.Parameters, jsonOf[string]), Metrics: mapValues(v.Measures, jsonOf[string]),
 	}
 }
 

@@ -23,6 +23,7 @@ type Slot struct {
 	stamp  uint64
 	link   *Link // nil for a column that the batch defines
 	from   *Slot
+	column *plan.Column
 	flat   *vector.Vector
 }
 
@@ -95,7 +96,7 @@ func (b *Batch) Find(column *plan.Column) *Slot {
 		case link.same:
 			return from
 		default:
-			return b.add(column, &Slot{batch: b, link: link, from: from, values: vector.New(column.Type, 0)})
+			return b.add(column, &Slot{batch: b, link: link, from: from, column: column})
 		}
 	}
 	return nil
@@ -112,6 +113,9 @@ func (s *Slot) Load() *vector.Vector {
 	link, from := s.link, s.from
 	for !link.Absent && !from.isLoaded() {
 		link, from = link.through(from.link), from.from
+	}
+	if s.values == nil { // most slots are only passed through
+		s.values = vector.New(s.column.Type, 0)
 	}
 	if link.Absent {
 		s.values.Reset(1)

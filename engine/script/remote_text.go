@@ -26,15 +26,13 @@ const standIn = "lakescript_"
 // may name is first declared there. The variables under a label become the fields of one struct.
 type serverText struct {
 	server  *server
-	parsed  spanned
+	parsed  syntax.Spanned
 	prefix  []edit // which all have empty spans
 	edits   []edit
 	names   map[string]*exported // every name that the text starts a reference with, in lower case
 	strings map[string]string    // the parameters that may stand where only a literal could
 	unbound error                // why the text cannot be sent
 }
-
-type spanned interface{ Span() sqlerr.Span }
 
 // edit replaces a range of the source by a text, or by a marker for a value.
 type edit struct {
@@ -67,7 +65,7 @@ func (e *exported) value() *vector.Vector {
 	return packed
 }
 
-func (s *server) text(b *binding, parsed spanned) *serverText {
+func (s *server) text(b *binding, parsed syntax.Spanned) *serverText {
 	t := &serverText{server: s, parsed: parsed, names: map[string]*exported{}, strings: map[string]string{}}
 	for name := range s.pinned {
 		t.names[name] = &exported{variable: s.it.variables[name]}

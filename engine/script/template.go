@@ -59,7 +59,7 @@ type template struct {
 func (t *templates) run(text string) bool {
 	it := t.compiler.it
 	// An observer is shown each statement's own text, and a commit to disk that fails must not be tried twice.
-	if len(text) > longestTemplate || it.observed != nil || it.remote() != nil || !it.local.store.IsIdle() {
+	if len(text) > longestTemplate || it.observed != nil || it.remote() != nil || t.into == nil && !it.local.store.IsIdle() {
 		return false
 	}
 	s := t.shapeOf(text)

@@ -68,6 +68,11 @@ type AddColumns struct {
 	IfNotExists bool
 }
 
+// ReplaceColumns is REPLACE COLUMNS.
+type ReplaceColumns struct {
+	Columns []types.Field
+}
+
 // DropColumns is DROP COLUMN[S].
 type DropColumns struct {
 	Columns  []Name
@@ -124,6 +129,7 @@ func (*SetClusterBy) alterAction()   {}
 func (*SetQuery) alterAction()       {}
 func (*SetHint) alterAction()        {}
 func (*AddColumns) alterAction()     {}
+func (*ReplaceColumns) alterAction() {}
 func (*DropColumns) alterAction()    {}
 func (*RenameColumn) alterAction()   {}
 func (*AlterColumns) alterAction()   {}

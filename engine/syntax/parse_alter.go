@@ -1,6 +1,10 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+
+	"lakescript/arrowtable/types"
+)
 
 func (p *parser) alter() Statement {
 	p.advance()
@@ -62,7 +66,7 @@ func (p *parser) tagsAction() *SetTags {
 func (p *parser) lackingAction() bool {
 	start := p.pos
 	action := p.acceptPhrase("SET ROW FILTER", "DROP ROW FILTER", "SET MASK", "DROP MASK", "SET LOCATION", "SET MANAGED", "UNSET MANAGED",
-		"SET EXTERNAL", "SET SERDE", "SET FILEFORMAT", "REPLACE COLUMNS", "DEFAULT COLLATION", "WITH SCHEMA",
+		"SET EXTERNAL", "SET SERDE", "SET FILEFORMAT", "DEFAULT COLLATION", "WITH SCHEMA",
 		"ADD PARTITION", "ADD IF NOT EXISTS PARTITION", "DROP PARTITION", "DROP IF EXISTS PARTITION", "PARTITION",
 		"ADD SCHEDULE", "ALTER SCHEDULE", "ADD TRIGGER", "ALTER TRIGGER", "OPTIONS")
 	if p.seek(start); action != "" {
@@ -75,7 +79,10 @@ func (p *parser) tableAction() AlterAction {
 	if p.lackingAction() {
 		return nil
 	}
-	switch p.expectAny("ADD", "DROP", "ALTER", "CHANGE", "RENAME", "SET", "UNSET") {
+	switch p.expectAny("ADD", "DROP", "ALTER", "CHANGE", "RENAME", "REPLACE", "SET", "UNSET") {
+	case "REPLACE":
+		p.expect("COLUMNS")
+		return &ReplaceColumns{parenList(p, p.replacedColumn)}
 	case "ADD":
 		return p.addAction()
 	case "DROP":
@@ -110,6 +117,15 @@ func (p *parser) addAction() AlterAction {
 		p.lacks("constraints in ADD COLUMN")
 	}
 	return add
+}
+
+func (p *parser) replacedColumn() types.Field {
+	field := p.structField()
+	if p.key == "DEFAULT" {
+		p.lacks("a DEFAULT in REPLACE COLUMNS")
+		p.exprAfter("DEFAULT")
+	}
+	return field
 }
 
 func listInOptionalParens[T any](p *parser, item func() T) []T {

@@ -4,6 +4,9 @@ import "strings"
 
 var stringEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 
+// QuoteString returns the literal for a text.
+func QuoteString(text string) string { return "'" + stringEscapes.Replace(text) + "'" }
+
 // SpellIdentifiers replaces each :name marker in an IDENTIFIER clause by the string that value gives
 // for it, if any. The parser then knows the name, so the clause may stand wherever a name may.
 func SpellIdentifiers(text string, value func(name string) (string, bool)) string {
@@ -18,7 +21,7 @@ func SpellIdentifiers(text string, value func(name string) (string, bool)) strin
 		switch {
 		case token.Kind == WordToken && inClause && before == ":":
 			if name, ok := value(word); ok {
-				spelled.WriteString(text[copied:previous.Start] + " '" + stringEscapes.Replace(name) + "'")
+				spelled.WriteString(text[copied:previous.Start] + " " + QuoteString(name))
 				copied = token.End
 			}
 		case token.Kind != StringToken && word != ":":

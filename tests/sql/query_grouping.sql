@@ -141,3 +141,11 @@ SELECT name FROM staff LIMIT -1;
 
 SELECT DISTINCT map(1, 2);
 --> error: 0A000 UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE DISTINCT and set operations cannot compare `map(1, 2)`, which is MAP<INT, INT>.
+
+-- An aggregate may read grouping: each row knows its set.
+SELECT k, sum(grouping(k)), sum(v + grouping_id()), sum(v) FILTER (WHERE grouping(k) = 1) FROM VALUES (1, 1), (2, 2) t(k, v) GROUP BY ROLLUP (k) ORDER BY k;
+--> NULL | 2 | 5 | 3
+--> 1 | 0 | 1 | NULL
+--> 2 | 0 | 2 | NULL
+SELECT sum(grouping(k)) FROM VALUES (1) t(k) GROUP BY k;
+--> error: 42K0E UNSUPPORTED_GROUPING_EXPRESSION `grouping` and `grouping_id` need ROLLUP, CUBE or GROUPING SETS.

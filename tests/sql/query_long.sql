@@ -10,9 +10,9 @@ EXECUTE IMMEDIATE 'VALUES ' || listed(150, '(#)') || $$, ('x')$$;
 --> error: 42000 INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE The values of `col1` have no common type.
 
 CREATE TABLE stock (id SMALLINT NOT NULL, code CHAR(4), price DECIMAL(5,1), day DATE, note STRING DEFAULT 'none');
-EXECUTE IMMEDIATE 'INSERT INTO stock (id, code, price, day) VALUES ' || listed(150, $$(#, '#', #.25, '2024-03-01')$$) || $$, (0, NULL, 1, 'epoch')$$;
+EXECUTE IMMEDIATE 'INSERT INTO stock (id, code, price, day) VALUES ' || listed(150, $$(#, '#', #.25, '2024-03-01')$$) || $$, (0, NULL, 1, '1970-01-01')$$;
 SELECT count(*), max(code) || '|', sum(price), min(day), max(day), max(note) FROM stock;
---> error: 22018 CAST_INVALID_INPUT The value 'epoch' of type STRING cannot be cast to DATE because it is malformed. Use `try_cast` to get NULL instead.
+--> 151 | "99  |" | 11371.0 | 1970-01-01 | 2024-03-01 | none
 
 -- Numbers that become text have the common type of all rows.
 EXECUTE IMMEDIATE 'INSERT INTO stock (id, note) VALUES ' || listed(150, '(-1, #)') || ', (-1, 0.5)';
@@ -27,10 +27,10 @@ EXECUTE IMMEDIATE 'INSERT INTO stock (id) VALUES ' || listed(150, '(#)') || ', (
 
 EXECUTE IMMEDIATE 'SELECT sum(id + 20) = sum(id + 20), sum(size(filter(array(id), y -> y > 20))), ' || listed(20, 'sum(id + #)', ' + ')
   || ' + sum(size(filter(array(id), x -> x > 20))) FROM stock WHERE id > 0';
---> NULL | NULL | NULL
+--> true | 130 | 258130
 
 EXECUTE IMMEDIATE 'SELECT 20 + id, id + 3 FROM stock WHERE id = 7 GROUP BY ' || listed(20, 'id + #');
---> no rows
+--> 27 | 10
 
 -- A statement sees only the declarations before it, whatever follows in its block.
 DECLARE b INT DEFAULT 100;
