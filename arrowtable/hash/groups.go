@@ -1,8 +1,10 @@
 package hash
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -17,11 +19,11 @@ type Groups struct {
 	// Keys has a row for each group.
 	Keys []*vector.Vector
 
-	plain, compact *Table
-	table          *Table // whichever of the two is in use
-	digits         []digit
-	span           uint64 // the product of the digits' sizes
-	expected       int
+	plain    *Table // it holds Keys, but numbers them only while compact is nil
+	compact  *Table
+	digits   []digit
+	span     uint64 // the product of the digits' sizes
+	expected int
 }
 
 // digit is one column of a compact key. In a column of integers, 0 stands for NULL.
@@ -33,7 +35,7 @@ type digit struct {
 
 const (
 	compactFrom = 4096    // fewer rows do not repay learning the ranges
-	mostNames   = 1 << 16 // more would miss the cache once for each column
+	mostNames   = 1 << 12 // with more, a table for each column costs more than one for all
 	mostSpan    = 1 << 61
 	// An array is used for keys that are this many times sparser than their range, or for any small range.
 	sparsity, smallSpan = 16, 1 << 18
@@ -41,12 +43,8 @@ const (
 
 // NewGroups returns no groups yet, for keys of the given types.
 func NewGroups(keyTypes []types.Type) *Groups {
-	g := &Groups{plain: NewTable(keyTypes)}
-	for _, t := range keyTypes {
-		g.Keys = append(g.Keys, vector.New(t, 0))
-	}
-	g.table = g.plain
-	return g
+	plain := NewTable(keyTypes)
+	return &Groups{Keys: plain.keys, plain: plain}
 }
 
 // Len returns the number of groups.
@@ -54,33 +52,29 @@ func (g *Groups) Len() int { return g.Keys[0].Len() }
 
 // Reset forgets all groups. At most about that many rows will be inserted.
 func (g *Groups) Reset(rows int) {
-	g.table, g.expected, g.span, g.digits = g.plain, 0, 0, g.digits[:0]
-	g.plain.Reset(min(rows, smallSpan/4))
-	for _, key := range g.Keys {
-		key.Reset(0)
-		if len(g.Keys) > 1 && rows >= compactFrom {
-			g.digits = append(g.digits, digit{})
-			if !key.Layout().IsInteger() {
-				g.digits[len(g.digits)-1].names = NewTable([]types.Type{key.Type})
-			}
-		}
+	g.compact, g.expected, g.span, g.digits = nil, 0, 0, g.digits[:0]
+	if g.plain.Reset(min(rows, smallSpan/4)); len(g.Keys) == 1 || rows < compactFrom {
+		return
 	}
-	if len(g.digits) > 0 {
-		g.compact = NewTable([]types.Type{types.BigInt})
-		g.table = g.compact
+	g.compact = NewTable([]types.Type{types.BigInt})
+	for _, key := range g.Keys {
+		if g.digits = append(g.digits, digit{}); !key.Layout().IsInteger() {
+			g.digits[len(g.digits)-1].names = NewTable([]types.Type{key.Type})
+		}
 	}
 }
 
 // Expect makes room for that many groups in all. For a key of one integer, low and high may enclose all values.
 func (g *Groups) Expect(s *Scratch, groups int, low, high int64) {
 	g.expected = groups
-	for _, key := range g.Keys {
+	table := cmp.Or(g.compact, g.plain)
+	for _, key := range slices.Concat(g.Keys, table.keys) {
 		key.Reserve(groups)
 	}
-	if low, high = g.bounds(low, high); isDense(groups, low, high) && !g.table.covers(low, high) {
-		g.refill(s, low, high)
-	} else if len(g.table.slots) > 0 {
-		g.table.rehash(groups)
+	if low, high = g.bounds(low, high); isDense(groups, low, high) && !table.covers(low, high) {
+		table.makeDirect(s, low, high)
+	} else if len(table.slots) > 0 {
+		table.makeSlots(s, groups)
 	}
 }
 
@@ -97,9 +91,9 @@ func isDense(groups int, low, high int64) bool {
 // bounds encloses the integers that the table is given, or is empty if its keys are no integers.
 func (g *Groups) bounds(low, high int64) (int64, int64) {
 	switch {
-	case g.table == g.compact:
+	case g.compact != nil:
 		return 0, int64(g.span) - 1
-	case !g.plain.layout.integer:
+	case !g.plain.isInteger():
 		return 1, 0
 	case low > high:
 		return g.Keys[0].Bounds(0)
@@ -109,57 +103,58 @@ func (g *Groups) bounds(low, high int64) (int64, int64) {
 
 // ExpectScattered makes room in an empty table for keys that no array would suit, leaving it sparse
 // enough that few collide.
-func (g *Groups) ExpectScattered(groups int) { g.table.rehash(2 * groups) }
+func (g *Groups) ExpectScattered(groups int) { g.plain.makeSlots(nil, 2*groups) }
 
-// refill inserts the keys into the emptied table, which gives each the number that it had.
-func (g *Groups) refill(s *Scratch, low, high int64) {
-	keys := max(g.expected, g.Len())
-	g.table.Reset(max(keys*sparsity, smallSpan) / 4)
-	g.table.Reserve(keys, low, high)
-	scratch := s.nested()
+// renumber inserts the keys into the emptied compact table, which gives each the number that it had.
+func (g *Groups) renumber(s *Scratch) {
+	groups := max(g.expected, g.Len())
+	if g.compact.Reset(0); g.span <= uint64(max(groups*sparsity, smallSpan)) {
+		g.compact.makeDirect(s, 0, int64(g.span)-1)
+	} else {
+		g.compact.makeSlots(s, groups)
+	}
+	s = s.nested()
 	for start := 0; start < g.Len(); start += vector.BatchRows {
 		rows := vector.Span(start, min(vector.BatchRows, g.Len()-start))
-		g.number(scratch, scratch.gather(g.Keys, rows), rows.Len, true)
+		g.compact.insertFlat(s, g.combined(s, s.gather(g.Keys, rows), rows.Len), rows.Len)
 	}
 }
 
 // Insert returns the number of each row's group. Keys are in any form but packed.
 func (g *Groups) Insert(s *Scratch, keys []*vector.Vector, rows int) []int32 {
-	var ids []int32
 	if s.coded.combine(keys, rows) {
-		ids = s.coded.resolve(s, keys, func(keys []*vector.Vector, rows int) []int32 { return g.insert(s, keys, rows) })
-	} else {
-		ids = g.insert(s, keys, rows)
+		return s.coded.resolve(s, keys, func(keys []*vector.Vector, rows int) []int32 { return g.insert(s, keys, rows) })
 	}
-	added := vector.Pick(s.Added)
-	if added.Len == rows {
-		added = vector.First(rows)
-	}
-	for k := 0; k < len(keys) && added.Len > 0; k++ {
-		g.Keys[k].Borrow(keys[k], added)
-	}
-	return ids
+	return g.insert(s, keys, rows)
 }
 
 func (g *Groups) insert(s *Scratch, keys []*vector.Vector, rows int) []int32 {
-	if g.table == g.compact && g.widenDigits(s, keys, rows) {
-		if g.span > mostSpan {
-			g.table, g.compact, s.digits = g.plain, nil, nil
+	if g.compact != nil && g.widenDigits(s, keys, rows) {
+		if g.span <= mostSpan {
+			g.renumber(s)
+		} else {
+			g.compact, s.digits, g.plain.slots, g.plain.inserted = nil, nil, g.plain.slots[:0], g.compact.inserted
+			g.plain.makeSlots(s, max(g.expected, g.Len()))
 		}
-		g.refill(s, 0, int64(min(g.span, mostSpan))-1)
 	}
-	return g.number(s, keys, rows, true)
+	if g.compact == nil {
+		return g.plain.insertFlat(s, s.flatten(keys, vector.First(rows)), rows)
+	}
+	ids := g.compact.insertFlat(s, g.combined(s, keys, rows), rows)
+	g.plain.keep(keys, s.Added, 0)
+	return ids
 }
 
 // Find returns the number of the group of each of some rows, or -1.
 func (g *Groups) Find(s *Scratch, keys []*vector.Vector, rows vector.Selection) []int32 {
-	return g.number(s, s.gather(keys, rows), rows.Len, false)
+	if keys = s.gather(keys, rows); g.compact == nil {
+		return g.plain.findFlat(s, keys, rows.Len)
+	}
+	return g.compact.findFlat(s, g.combined(s, keys, rows.Len), rows.Len)
 }
 
-func (g *Groups) number(s *Scratch, keys []*vector.Vector, rows int, insert bool) []int32 {
-	if g.table == g.plain {
-		return g.plain.resolveRows(s, s.flatten(keys, vector.First(rows)), rows, insert)
-	}
+// combined returns the compact key of each row.
+func (g *Groups) combined(s *Scratch, keys []*vector.Vector, rows int) []*vector.Vector {
 	if s.number[0] == nil {
 		s.number[0] = vector.New(types.BigInt, 0)
 	}
@@ -171,7 +166,7 @@ func (g *Groups) number(s *Scratch, keys []*vector.Vector, rows int, insert bool
 		g.digits[k].addTo(numbers, scratch, keys[k:k+1])
 		scratch.fresh = false
 	}
-	return g.compact.resolveRows(s, s.number[:], rows, insert)
+	return s.number[:]
 }
 
 // widenDigits reports whether a digit's range had to grow to take the rows.
@@ -273,12 +268,4 @@ func (s *Scratch) digit(k, of int) *digitScratch {
 		s.digits = make([]digitScratch, of)
 	}
 	return &s.digits[k]
-}
-
-// nested returns the scratch for work that interrupts this one's.
-func (s *Scratch) nested() *Scratch {
-	if s.inner == nil {
-		s.inner = &Scratch{}
-	}
-	return s.inner
 }

@@ -23,10 +23,9 @@ type Index struct {
 	// Peers has, for each row, the one that is found for its key, or -1.
 	Peers []int32
 
-	keys    []*vector.Vector
+	tagged
 	ranges  []keyRange // empty unless the keys make a number
 	direct  []int32    // a row plus 1, by number; in use if slots is empty
-	slots   []uint64   // a tag above a row plus 1
 	present []uint64   // a bit for each stretch of tags that has one, which fits the cache where the slots do not
 	repeats atomic.Bool
 	lanes   []Scratch
@@ -144,11 +143,8 @@ func (x *Index) insertNumbers(numbers []uint64, first int32, peers []int32) (rep
 }
 
 func (x *Index) insertTags(s *Scratch, keys []*vector.Vector, first int, peers []int32) (repeats bool) {
-	tags, warmed := x.tags(s, keys, len(peers)), vector.Sized(&s.first, len(peers))
-	for i, tag := range tags { // so that the cache misses overlap
-		warmed[i] = atomic.LoadUint64(&x.slots[x.home(tag)])
-	}
-	matched := vector.Sized(&s.probing, len(peers))[:0]
+	tags, matched := x.tags(s, keys, len(peers)), vector.Sized(&s.open, len(peers))[:0]
+	x.warm(s, tags)
 	for i, tag := range tags {
 		if peers[i] == absent {
 			continue
@@ -158,42 +154,15 @@ func (x *Index) insertTags(s *Scratch, keys []*vector.Vector, first int, peers [
 		}
 	}
 	repeated := len(matched)
+	if len(x.ranges) > 0 {
+		return repeated > 0
+	}
 	for _, i := range x.mistaken(s, keys, matched, peers) {
 		peers[i] = x.claim(tags[i], first+int(i), keys, int(i))
 		repeated -= vector.BoolToInt(int(peers[i]) == first+int(i))
 	}
 	return repeated > 0
 }
-
-// claim returns the row under a tag, having given a free slot to the offered one if there is none and that is not
-// absent. Unless keys is nil, the row must also equal their ith.
-func (x *Index) claim(tag uint64, offered int, keys []*vector.Vector, i int) int32 {
-	for at := x.home(tag); ; {
-		switch slot := atomic.LoadUint64(&x.slots[at]); {
-		case slot == 0:
-			if offered == absent || atomic.CompareAndSwapUint64(&x.slots[at], 0, tag<<32|uint64(offered+1)) {
-				return int32(offered)
-			}
-		case slot>>32 == tag && (keys == nil || x.equals(keys, i, int(uint32(slot))-1)):
-			return int32(uint32(slot)) - 1
-		case at+1 == uint64(len(x.slots)):
-			at = 0
-		default:
-			at++
-		}
-	}
-}
-
-func (x *Index) equals(keys []*vector.Vector, i, row int) bool {
-	for k, key := range keys {
-		if vector.Compare(key, i, x.keys[k], row) != 0 {
-			return false
-		}
-	}
-	return true
-}
-
-func (x *Index) home(tag uint64) uint64 { return tag * uint64(len(x.slots)) >> 32 }
 
 func (x *Index) presentBit(tag uint64) uint64 { return tag * uint64(len(x.present)) >> (32 - 6) }
 
@@ -221,11 +190,7 @@ func (x *Index) numbers(s *Scratch, keys []*vector.Vector, rows int) []uint64 {
 // tags returns 32 bits for each row.
 func (x *Index) tags(s *Scratch, keys []*vector.Vector, rows int) []uint64 {
 	if len(x.ranges) == 0 {
-		tags := Rows(s, keys, rows)
-		for i := range tags {
-			tags[i] >>= 32
-		}
-		return tags
+		return tagsOf(s, keys, rows)
 	}
 	tags := x.numbers(s, keys, rows)
 	for i, number := range tags { // each step can be undone, so no two numbers share a tag

@@ -19,7 +19,7 @@ func Rows(s *Scratch, columns []*vector.Vector, n int) []uint64 {
 
 // columnWords returns a word for each row, which is the same for equal values.
 func columnWords(s *Scratch, column *vector.Vector, n int) []uint64 {
-	words := vector.Sized(&s.first, n)
+	words := vector.Sized(&s.words, n)
 	switch {
 	case column.Layout().IsInteger():
 		for i, x := range column.Ints(&s.ints)[:n] {
@@ -60,31 +60,4 @@ func (s *Scratch) warmText(column *vector.Vector, views []vector.View) {
 		}
 	}
 	s.warmed = sum
-}
-
-// markDiffering sets flags[j] where row rows[j] of mine differs from row j of theirs. Both are flat.
-func (s *Scratch) markDiffering(flags []bool, mine *vector.Vector, rows []int32, theirs *vector.Vector) {
-	switch {
-	case mine.MayHaveNulls() || theirs.MayHaveNulls() || !mine.Layout().IsInteger() && !isPlainText(mine):
-		for j, row := range rows {
-			flags[j] = flags[j] || vector.Compare(mine, int(row), theirs, j) != 0
-		}
-	case isPlainText(mine):
-		xs, ys := vector.Values[vector.View](mine), vector.Values[vector.View](theirs)[:len(rows)]
-		if len(theirs.Bodies()) > 0 {
-			s.warmText(theirs, ys)
-		}
-		for j, row := range rows {
-			if x, y := &xs[row], &ys[j]; x.Head != y.Head || x.IsInline() && x.Tail != y.Tail || !x.IsInline() && mine.TextOf(x) != theirs.TextOf(y) {
-				flags[j] = true
-			}
-		}
-	default:
-		xs, ys := mine.Ints(&s.ints), theirs.Ints(&s.otherInts)[:len(rows)]
-		for j, row := range rows {
-			if xs[row] != ys[j] {
-				flags[j] = true
-			}
-		}
-	}
 }

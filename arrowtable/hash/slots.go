@@ -1,166 +1,187 @@
 package hash
 
 import (
-	"math/bits"
-	"slices"
+	"bytes"
+	"sync/atomic"
 
+	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 )
 
-// rehash makes room for that many keys, with which the slots are at most five eighths full.
-func (t *Table) rehash(keys int) {
-	if words := keys * t.layout.width; words > len(t.words) {
-		t.words = vector.Grown(t.words, words)
-	}
-	if keys*8 <= len(t.slots)*5 && len(t.slots) > 0 {
-		return
-	}
-	size := 1 << bits.Len(uint(max(keys*8/5, 15)))
-	old := t.slots
-	if len(old) == 0 {
-		t.slots = vector.Grown(old, size)
-	} else {
-		t.slots = vector.Alloc[uint64](size)
-	}
-	t.shift = shiftFor(t.slots)
-	respread(t.slots, old)
-	for offset, entry := range t.direct {
-		if entry != 0 {
-			word := uint64(t.base + int64(offset))
-			t.words[entry-1] = word
-			place(t.slots, Mix(0, word)&tagBits|uint64(entry))
-		}
-	}
-	t.direct = t.direct[:0]
+// tagged is open addressing over the rows of some columns. A slot holds 32 bits of a row's hash, its tag, above the
+// row plus 1. The tag also gives the slot's position, so the slots can grow without reading a key.
+type tagged struct {
+	keys  []*vector.Vector
+	slots []uint64
 }
 
-const tagBits = 0xFFFFFFFF_00000000
+const absent = -1
 
-func (t *Table) hashRows(s *Scratch, rows int) {
-	hashes, words := vector.Sized(&s.hashes, rows), s.words
-	switch width := t.layout.width; width {
-	case 1:
-		for i, word := range words[:len(hashes)] {
-			hashes[i] = Mix(0, word)
-		}
-	case 2:
-		for i := range hashes {
-			hashes[i] = Mix(words[2*i]*multiplier, words[2*i+1])
-		}
-	default:
-		for i := range hashes {
-			var hash uint64
-			for _, word := range words[i*width:][:width] {
-				hash = Mix(hash, word)
-			}
-			hashes[i] = hash
-		}
+func slotOf(tag uint64, row int) uint64 { return tag<<32 | uint64(row+1) }
+
+func rowOf(slot uint64) int32 { return int32(uint32(slot)) - 1 }
+
+func home(slots []uint64, tag uint64) uint64 { return tag * uint64(len(slots)) >> 32 }
+
+func after(slots []uint64, at uint64) uint64 {
+	if at+1 == uint64(len(slots)) {
+		return 0
+	}
+	return at + 1
+}
+
+func tagsOf(s *Scratch, keys []*vector.Vector, rows int) []uint64 {
+	tags := Rows(s, keys, rows)
+	for i := range tags {
+		tags[i] >>= 32
+	}
+	return tags
+}
+
+// warm reads the first slot of each tag in a loop without a branch, so that the cache misses overlap.
+func (t *tagged) warm(s *Scratch, tags []uint64) {
+	slots, seen := t.slots, vector.Sized(&s.words, len(tags))
+	for i, tag := range tags {
+		seen[i] = atomic.LoadUint64(&slots[home(slots, tag)])
 	}
 }
 
-// warm reads each row's first slot in a loop without a branch, so that the cache misses overlap.
-func (t *Table) warm(s *Scratch) {
-	slots, shift, first := t.slots, t.shift&63, vector.Sized(&s.first, len(s.hashes))
-	for i, hash := range s.hashes {
-		first[i] = slots[hash>>shift]
-	}
-}
-
-// probe returns the slot that holds a row's key, or else the empty one where it belongs.
-func (t *Table) probe(hash uint64, key []uint64) *uint64 {
+// findTags sets the row under each of the open tags, or absent. It overwrites open.
+func (t *tagged) findTags(s *Scratch, tags []uint64, open, found []int32) {
 	slots := t.slots
-next:
-	for at := hash >> (t.shift & 63); ; at = (at + 1) & uint64(len(slots)-1) {
-		slot := &slots[at]
-		if *slot == 0 {
-			return slot
-		}
-		if (*slot^hash)&tagBits != 0 {
-			continue
-		}
-		for w, word := range t.words[(int(uint32(*slot))-1)*len(key):][:len(key)] {
-			if word != key[w] {
-				continue next
-			}
-		}
-		return slot
-	}
-}
-
-func (t *Table) insertHashed(s *Scratch, ids []int32) {
-	width := t.layout.width
-	rows := vector.First(len(ids)).List(&s.open)
-	if t.count*2 < t.inserted && !slices.Contains(ids, isNull) {
-		// Most keys are known, and finding those overlaps its cache misses.
-		t.findHashed(s, ids)
-		n := 0
-		for i, id := range ids {
-			rows[n] = int32(i)
-			n += vector.BoolToInt(id < 0)
-		}
-		rows = rows[:n]
-	} else {
-		t.warm(s)
-	}
-	for _, row := range rows {
-		i, hash := int(row), s.hashes[row]
-		if ids[i] == isNull {
-			ids[i] = t.insertNull(s, i)
-			continue
-		}
-		key := s.words[i*width:][:width]
-		slot := t.probe(hash, key)
-		if *slot == 0 {
-			if t.words[t.count*width] = key[0]; width > 1 { // a call of copy costs more than one word
-				copy(t.words[t.count*width:], key)
-			}
-			t.count++
-			*slot = hash&tagBits | uint64(t.count)
-			s.Added = append(s.Added, int32(i))
-		}
-		ids[i] = int32(uint32(*slot)) - 1
-	}
-}
-
-// findHashed first finds a slot with each row's tag, and then compares the keys in a loop of its own,
-// whose cache misses overlap too.
-func (t *Table) findHashed(s *Scratch, ids []int32) {
-	slots, shift, mask := t.slots, t.shift&63, uint64(len(t.slots)-1)
-	candidates, n := vector.Sized(&s.Added, len(ids)+1), 0
-	open, hashes := t.settleNulls(s, ids), s.hashes
-	// Each round looks at one slot for every unsettled row, with no branch on what it holds.
+	// Each round looks at one slot for every unsettled tag, with no branch on what it holds.
 	for step := uint64(0); len(open) > 0; step++ {
-		found, unsettled := vector.Sized(&s.first, len(open)), 0
+		seen, unsettled := vector.Sized(&s.words, len(open))[:len(open)], 0
 		for j, i := range open {
-			found[j] = slots[(hashes[i]>>shift+step)&mask]
+			at := home(slots, tags[i]) + step
+			if at >= uint64(len(slots)) {
+				at -= uint64(len(slots))
+			}
+			seen[j] = slots[at]
 		}
 		for j, i := range open {
-			filled, tagged := vector.BoolToInt(found[j] != 0), vector.BoolToInt((found[j]^hashes[i])&tagBits == 0)
-			ids[i], candidates[n], open[unsettled] = int32(uint32(found[j]))-1, i, i
-			n, unsettled = n+filled&tagged, unsettled+filled&^tagged
+			found[i], open[unsettled] = rowOf(seen[j]), i
+			unsettled += vector.BoolToInt(seen[j] != 0) & vector.BoolToInt(seen[j]>>32 != tags[i])
 		}
 		open = open[:unsettled]
 	}
-	width, words, stored := t.layout.width, s.words, t.words
-	for _, i := range candidates[:n] {
-		key, theirs := words[int(i)*width:][:width], stored[int(ids[i])*width:][:width]
-		var differs uint64
-		for w, word := range key {
-			differs |= word ^ theirs[w]
-		}
-		if differs != 0 {
-			ids[i] = int32(uint32(*t.probe(s.hashes[i], key))) - 1
-		}
-	}
-	s.Added = s.Added[:0]
 }
 
-// settleNulls numbers the rows that have no words, and lists the rest.
-func (t *Table) settleNulls(s *Scratch, ids []int32) []int32 {
-	open, n := vector.Sized(&s.probing, len(ids)), 0
-	for i, id := range ids {
-		ids[i], open[n] = t.nullEntry-1, int32(i)
-		n += vector.BoolToInt(id == pending)
+// confirm corrects what was found for those rows of some keys that share only a tag with it.
+func (t *tagged) confirm(s *Scratch, keys []*vector.Vector, tags []uint64, found []int32) {
+	for _, i := range t.mistaken(s, keys, s.whereFound(found, true), found) {
+		found[i] = t.claim(tags[i], absent, keys, int(i))
 	}
-	return open[:n]
+}
+
+// whereFound lists the rows that found one, or those that did not.
+func (s *Scratch) whereFound(found []int32, wanted bool) []int32 {
+	rows, n := vector.Sized(&s.open, len(found)), 0
+	for i, row := range found {
+		rows[n] = int32(i)
+		n += vector.BoolToInt(row >= 0 == wanted)
+	}
+	return rows[:n]
+}
+
+// claim returns the row under a tag, having given a free slot to the offered one if there is none and that is not
+// absent. Unless keys is nil, the row must also equal their ith. Several goroutines may claim at once.
+func (t *tagged) claim(tag uint64, offered int, keys []*vector.Vector, i int) int32 {
+	for at := home(t.slots, tag); ; {
+		switch slot := atomic.LoadUint64(&t.slots[at]); {
+		case slot == 0:
+			if offered == absent || atomic.CompareAndSwapUint64(&t.slots[at], 0, slotOf(tag, offered)) {
+				return int32(offered)
+			}
+		case slot>>32 == tag && (keys == nil || t.equals(keys, i, rowOf(slot))):
+			return rowOf(slot)
+		default:
+			at = after(t.slots, at)
+		}
+	}
+}
+
+func (t *tagged) equals(keys []*vector.Vector, i int, row int32) bool {
+	for k, key := range keys {
+		if vector.Compare(key, i, t.keys[k], int(row)) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// mistaken returns those of some ascending rows of the keys that differ from the row that was found for them.
+func (t *tagged) mistaken(s *Scratch, keys []*vector.Vector, matched, found []int32) []int32 {
+	if len(matched) == 0 {
+		return nil
+	}
+	rows := vector.Pick(matched)
+	if len(matched) == len(found) {
+		rows = vector.First(len(found))
+	}
+	doubtful, anyDoubt := vector.Sized(&s.flags, len(matched)), false
+	clear(doubtful)
+	theirs := gatherInto(&s.theirs, t.keys, vector.Pick(found).Compose(rows, &s.rows))
+	for k, mine := range gatherInto(&s.mine, keys, rows) {
+		anyDoubt = s.markDoubts(doubtful, mine, theirs[k]) || anyDoubt
+	}
+	mistaken := matched[:0]
+	for j := 0; anyDoubt && j < len(doubtful); j++ {
+		if i := matched[j]; doubtful[j] && !t.equals(keys, int(i), found[i]) {
+			mistaken = append(mistaken, i)
+		}
+	}
+	return mistaken
+}
+
+// markDoubts flags the rows in which two flat vectors are not plainly equal. It reports false if there is none.
+func (s *Scratch) markDoubts(flags []bool, a, b *vector.Vector) bool {
+	marked := markNullsApart(flags, a, b)
+	switch layout := a.Layout(); {
+	case layout > types.LayoutView:
+		for j := range flags {
+			flags[j] = true
+		}
+	case layout == types.LayoutView && len(a.Bodies()) > 0:
+		return s.markTextsApart(flags, a, b) || marked
+	case bytes.Equal(a.Bytes(), b.Bytes()):
+		return marked
+	case a.Width() == 16:
+		markApart(flags, vector.Values[vector.View](a), vector.Values[vector.View](b))
+	case a.Width() == 8:
+		markApart(flags, vector.Values[uint64](a), vector.Values[uint64](b))
+	default:
+		markApart(flags, a.Ints(&s.ints), b.Ints(&s.otherInts))
+	}
+	return true
+}
+
+func markNullsApart(flags []bool, a, b *vector.Vector) (marked bool) {
+	mark := func(j int) {
+		if !a.IsNull(j) || !b.IsNull(j) {
+			flags[j], marked = true, true
+		}
+	}
+	a.EachNull(len(flags), mark)
+	b.EachNull(len(flags), mark)
+	return marked
+}
+
+func markApart[T comparable](flags []bool, xs, ys []T) {
+	for j := range flags {
+		if xs[j] != ys[j] {
+			flags[j] = true
+		}
+	}
+}
+
+func (s *Scratch) markTextsApart(flags []bool, a, b *vector.Vector) (marked bool) {
+	xs, ys := vector.Values[vector.View](a)[:len(flags)], vector.Values[vector.View](b)[:len(flags)]
+	s.warmText(b, ys)
+	for j := range flags {
+		if x, y := &xs[j], &ys[j]; x.Head != y.Head || x.IsInline() && x.Tail != y.Tail || !x.IsInline() && a.TextOf(x) != b.TextOf(y) {
+			flags[j], marked = true, true
+		}
+	}
+	return marked
 }

@@ -72,7 +72,11 @@ func TestTableNumbersKeysLikeAMap(t *testing.T) {
 				keys[i] = randomKeys(random, keyType, rows, 4<<(round%8), []int64{1, 1, 1, 1 << 55}[random.IntN(4)])
 			}
 			want, added := numberWithMap(model, keys, rows, insert)
-			got := table.resolve(&scratch, keys, rows, insert)
+			resolve := table.Find
+			if insert {
+				resolve = table.Insert
+			}
+			got := resolve(&scratch, keys, rows)
 			if !slices.Equal(got, want) || !slices.Equal(scratch.Added, added) || table.Len() != len(model) {
 				t.Fatalf("seed %d, round %d, types %v: got %v adding %v, want %v adding %v", seed, round, chosen, got, scratch.Added, want, added)
 			}
@@ -132,6 +136,23 @@ func TestGroupsNumberKeysLikeAMap(t *testing.T) {
 			}
 			if !slices.Equal(got, want) || groups.Len() != len(model) {
 				t.Fatalf("seed %d, round %d, types %v: got %v, want %v", seed, round, chosen, got, want)
+			}
+		}
+	}
+}
+
+// With this many keys, some share a tag.
+func TestTableTellsApartKeysWithOneTag(t *testing.T) {
+	const rows = 300_000
+	keys, random := vector.New(types.BigInt, rows), rand.New(rand.NewPCG(1, 5))
+	for i := range rows {
+		keys.SetInt(i, random.Int64())
+	}
+	table, scratch := NewTable([]types.Type{types.BigInt}), new(Scratch)
+	for _, resolve := range []func(*Scratch, []*vector.Vector, int) []int32{table.Insert, table.Insert, table.Find} {
+		for row, number := range resolve(scratch, []*vector.Vector{keys}, rows) {
+			if table.Len() != rows || table.keys[0].Int(int(number)) != keys.Int(row) {
+				t.Fatalf("row %d has the number %d of %d", row, number, table.Len())
 			}
 		}
 	}

@@ -2,26 +2,34 @@ package exec
 
 import (
 	"slices"
-	"sync"
 
+	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/eval"
 	"lakescript/engine/plan"
 )
 
-// labeller numbers the values of some columns, in one table for all workers.
+// labeller collects its input, and numbers the values of some columns.
 type labeller struct {
-	operator
-	program *program
-	node    *plan.Label
-	mutex   sync.Mutex
-	values  *grouping
+	stored
+	layout
+	input   *collection
+	valueAt []int
+	index   hash.Index
+	values  []*vector.Vector
+	labels  *vector.Vector
+	firsts  []int32 // a row of the values for each label
 }
 
 func (p *program) newLabeller(node *plan.Label) operator {
-	l := &labeller{operator: p.build(node.Input), program: p, node: node, values: newGrouping(node.Values)}
-	if p.labellers == nil {
+	l := &labeller{labels: vector.New(types.Int, 0), values: make([]*vector.Vector, len(node.Values))}
+	l.index = hash.Index{NullsEqual: slices.Repeat([]bool{true}, len(node.Values)), Workers: p.Workers, Check: p.Env.Check}
+	l.program, l.columns, l.exprs = p, node.Columns(), plan.Refs(node.Input.Columns())
+	for _, value := range node.Values {
+		l.valueAt = append(l.valueAt, l.place(value))
+	}
+	if l.input = p.newCollection(p.build(node.Input), l.exprs); p.labellers == nil {
 		p.labellers = map[*plan.Label]*labeller{}
 	}
 	p.labellers[node] = l
@@ -29,50 +37,37 @@ func (p *program) newLabeller(node *plan.Label) operator {
 }
 
 func (l *labeller) open() (extent, error) {
-	size, err := l.operator.open()
-	l.values.reset(size.rows)
-	return size, err
-}
-
-func (l *labeller) newStream() stream {
-	s := &labelStream{of: l, input: l.operator.newStream(), labels: vector.New(types.Int, 0)}
-	s.out.Extend(s.input.batch())
-	s.out.Define(l.node.Output).Set(s.labels)
-	s.values = l.program.compiler.CompileList(l.node.Values, s.input.batch())
-	return s
-}
-
-type labelStream struct {
-	output
-	of     *labeller
-	input  stream
-	values *eval.List
-	labels *vector.Vector
-}
-
-func (s *labelStream) start() { s.input.start() }
-
-func (s *labelStream) next() (int, error) {
-	part, err := s.input.next()
-	if part == finished || err != nil {
-		return finished, err
-	}
-	values, err := s.values.Eval()
+	all, err := l.input.collectWhole()
 	if err != nil {
-		return finished, err
+		return extent{}, err
 	}
-	rows := s.input.batch().Rows
-	s.out.Begin(rows)
-	s.labels.Reset(rows)
-	for row := range rows {
-		if !slices.ContainsFunc(values, func(v *vector.Vector) bool { v, at := v.Locate(row); return !v.IsNull(at) }) {
-			s.labels.SetNull(row)
+	for k, at := range l.valueAt {
+		l.values[k] = all.Columns[at]
+	}
+	if err := l.index.Build(l.values, all.Rows, 0); err != nil {
+		return extent{}, err
+	}
+	l.number(l.index.Peers)
+	return l.serve([]vector.Chunk{{Columns: append(slices.Clip(all.Columns[:len(l.columns)-1]), l.labels), Rows: all.Rows}})
+}
+
+func (l *labeller) number(peers []int32) {
+	l.labels.Reset(len(peers))
+	labels, nulls := vector.Values[int32](l.labels), int32(-1)
+	l.firsts = l.firsts[:0]
+	for row, peer := range peers {
+		if int(peer) == row {
+			labels[row], l.firsts = int32(len(l.firsts)), append(l.firsts, peer)
+			if !slices.ContainsFunc(l.values, func(v *vector.Vector) bool { return !v.IsNull(row) }) {
+				nulls = peer
+			}
 		}
 	}
-	s.of.mutex.Lock()
-	defer s.of.mutex.Unlock()
-	copy(vector.Values[int32](s.labels), s.of.values.add(values, rows))
-	return part, nil
+	for row, peer := range peers {
+		if labels[row] = labels[peer]; peer == nulls {
+			l.labels.SetNull(row)
+		}
+	}
 }
 
 // labelReader adds to the rows of a batch the values that their labels stand for. All rows have been labelled.
@@ -105,12 +100,12 @@ func (r *labelReader) read() {
 	for _, columns := range r.labels {
 		labels, rows := columns.label.LoadFlat(), vector.Sized(&r.rows, r.from.Rows)
 		for i := range rows {
-			if rows[i] = vector.At[int32](labels, i); labels.IsNull(i) {
-				rows[i] = -1
+			if rows[i] = -1; !labels.IsNull(i) {
+				rows[i] = columns.of.firsts[vector.At[int32](labels, i)]
 			}
 		}
 		for k, values := range columns.values {
-			values.GatherOrNull(columns.of.values.keys[k], rows, &r.buffer)
+			values.GatherOrNull(columns.of.values[k], rows, &r.buffer)
 		}
 	}
 }

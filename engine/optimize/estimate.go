@@ -206,6 +206,8 @@ func (o *optimizer) selectivity(filter *plan.Filter) float64 {
 		case term.IsCall("="):
 			share /= max(o.distinct(term.Args[0], 10), o.distinct(term.Args[1], 10))
 		case term.IsCall("isnotnull"):
+		case term.IsCall("not") || term.IsCall("!="):
+			share *= 1 - unknownSelectivity
 		default:
 			share *= unknownSelectivity
 		}

@@ -93,7 +93,7 @@ func (o *optimizer) label(node plan.Node, keys []*plan.Column, rows float64) (la
 		}
 		// The hashed side is read whole before the join gives a row; the streamed side is not.
 		if labels = o.label(n.Left, keys, rows); n.Kind <= plan.FullJoin {
-			if l := newLabel(n.Right, keys); l.node != nil && 2*o.estimate(n.Right) <= rows {
+			if l := newLabel(n.Right, keys); l.node != nil && o.estimate(n.Right) <= rows {
 				n.Right, labels = l.node, append(labels, l)
 			}
 		}

@@ -50,7 +50,7 @@ func (t *tally) add(owners []rope, values *vector.Vector, rows vector.Selection)
 		counts[number]++
 	}
 	for i, row := range t.scratch.Added {
-		owners[i] = owners[row]
+		owners[i] = vector.Values[rope](t.keys[0])[row]
 	}
 	return rows.Compose(vector.Pick(t.scratch.Added), &t.added)
 }
