@@ -149,6 +149,8 @@ func (m *queryMaker) link(others []string, alias string) string {
 		return link + " AND " + m.link(others, alias)
 	case 2:
 		return link + " AND " + m.condition(0, append(mine, others...))
+	case 5:
+		return fmt.Sprintf("(%s OR %s.s = %s.s AND %s)", link, m.pick(others...), alias, m.condition(0, mine))
 	case 4:
 		value := m.pick("%s", "%s / 2")
 		return fmt.Sprintf(value+" BETWEEN %s - 1 AND %s", m.number(others), m.number(mine), m.number(mine))

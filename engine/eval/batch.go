@@ -32,6 +32,8 @@ type Link struct {
 	Rows vector.Selection
 	// Absent makes every column NULL, as on the missing side of an outer join.
 	Absent bool
+	// Repeats says that Rows is one row, which stands for all.
+	Repeats bool
 
 	from, to *Batch
 	same     bool // the batches have the same rows
@@ -117,11 +119,15 @@ func (s *Slot) Load() *vector.Vector {
 	if s.values == nil { // most slots are only passed through
 		s.values = vector.New(s.column.Type, 0)
 	}
-	if link.Absent {
+	switch {
+	case link.Absent:
 		s.values.Reset(1)
 		s.values.SetNull(0)
 		s.values.MakeConstant()
-	} else {
+	case link.Repeats:
+		s.values.Gather(from.values, link.Rows)
+		s.values.MakeConstant()
+	default:
 		s.values.Load(from.values, link.Rows)
 	}
 	s.stamp = s.batch.stamp
@@ -146,8 +152,10 @@ func (l *Link) through(via *Link) *Link {
 		l.onward = append(l.onward, known)
 	}
 	if known.stamp != l.to.stamp {
-		known.stamp, known.Absent = l.to.stamp, via.Absent
-		if !via.Absent {
+		known.stamp, known.Absent, known.Repeats = l.to.stamp, via.Absent, l.Repeats || via.Repeats
+		if via.Repeats {
+			known.Rows = via.Rows
+		} else if !via.Absent {
 			known.Rows = via.Rows.Compose(l.Rows, &known.buffer)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
-	"lakescript/engine/eval"
 	"lakescript/engine/plan"
 )
 
@@ -15,17 +14,12 @@ import (
 // by the first inequality, and each inequality then rules out a prefix or a suffix of them. The join's
 // whole condition still decides among the rest.
 type band struct {
+	sides
 	terms []bandTerm
-	right eval.Batch
-	slots []*eval.Slot
-	exprs *eval.List
-	// usable is false for a run with too few right rows, or in which one of their values failed.
-	usable bool
 }
 
 type bandTerm struct {
-	left, right *plan.Expr
-	above       bool // the right value must not be less than the left one; otherwise not greater
+	above bool // the right value must not be less than the left one; otherwise not greater
 	// edges ascend: the greatest value up to each sorted row if above, else the least from it on.
 	edges []int64
 }
@@ -33,27 +27,18 @@ type bandTerm struct {
 // newBand returns nil if the condition has no inequality of numbers between the sides.
 func (p *program) newBand(node *plan.Join) *band {
 	b := &band{}
-	left, right := node.Left.Columns(), node.Right.Columns()
-	var values []*plan.Expr
 	for _, term := range node.Condition.Terms(plan.OpAnd) {
-		if term.Op != plan.OpCall || mirrored[term.Name] == "" || term.Name == "=" || term.IsVolatile() || term.HasSubquery() {
+		if term.Op != plan.OpCall || len(term.Args) != 2 || term.Name == "=" || !hasOrderedWords(term.Args[0].Type) {
 			continue
 		}
-		if !hasOrderedWords(term.Args[0].Type) {
-			continue
-		}
-		for side, operator := range []string{term.Name, mirrored[term.Name]} {
-			if mine, theirs := term.Args[side], term.Args[1-side]; len(columnsRead(mine, right)) == 0 && len(columnsRead(theirs, left)) == 0 {
-				b.terms, values = append(b.terms, bandTerm{left: mine, right: theirs, above: operator[0] == '<'}), append(values, theirs)
-				break
-			}
+		if operator := b.add(term, node); operator != "" {
+			b.terms = append(b.terms, bandTerm{above: operator[0] == '<'})
 		}
 	}
 	if len(b.terms) == 0 {
 		return nil
 	}
-	b.slots = b.right.DefineAll(right)
-	b.exprs = p.compiler.CompileList(values, &b.right)
+	b.compile(p, node)
 	return b
 }
 
@@ -76,14 +61,8 @@ func orderedAt(v *vector.Vector, row int) int64 {
 
 // sort puts the rows of the built side in order, without those that a NULL keeps from matching.
 func (b *band) sort(built vector.Chunk, rows []int32) []int32 {
-	const worthSearching = 16
-	if b.usable = false; built.Rows < worthSearching {
-		return rows
-	}
-	b.right.Begin(built.Rows)
-	setAll(b.slots, built.Columns)
-	values, err := b.exprs.EvalFlat()
-	if b.usable = err == nil; !b.usable {
+	values := b.evaluate(built)
+	if !b.usable {
 		return rows
 	}
 	rows = slices.DeleteFunc(rows, func(row int32) bool {

@@ -17,15 +17,16 @@ type join struct {
 	right   *collection // the right input's columns, then those keys that are not among them
 	keyAt   []int
 	filters []*keyFilter
-	band    *band // may be nil
+	// Without keys, one of these may narrow the candidates.
+	band   *band
+	either *either
 
-	built vector.Chunk // has one more row, of NULLs, if unmatched left rows are kept
-	keys  []*vector.Vector
-	index *hash.Index // nil without keys
-	ints  []int64
-	// Where the index finds row k, the rows with that key are rows[starts[k]:starts[k+1]]. If unique, just row k is.
-	starts, rows []int32
-	unique       bool
+	built    vector.Chunk // has one more row, of NULLs, if unmatched left rows are kept
+	keys     []*vector.Vector
+	index    *hash.Index // nil without keys
+	ints     []int64
+	rowLists      // without keys, its rows are all candidates
+	unique   bool // the row that the index finds is the only one
 
 	leftParts int
 	mutex     sync.Mutex
@@ -52,7 +53,9 @@ func (p *program) newJoin(node *plan.Join) operator {
 	if len(node.Keys) > 0 {
 		j.index = &hash.Index{NullsEqual: nullsEqual, Workers: p.Workers, Check: p.Env.Check}
 	} else if p.Optimize {
-		j.band = p.newBand(node)
+		if j.either = p.newEither(node); j.either == nil {
+			j.band = p.newBand(node)
+		}
 	}
 	return j
 }
@@ -125,37 +128,48 @@ func (j *join) hashRight(lookups int) error {
 		if j.rows = vector.First(rows).List(&j.rows); j.band != nil {
 			j.rows = j.band.sort(j.built, j.rows)
 		}
-		j.unique, j.starts = rows == 1, append(j.starts[:0], 0, int32(len(j.rows)))
+		if j.unique = rows == 1; j.either != nil {
+			return j.either.build(j.program, j.built)
+		}
 		return nil
 	}
 	if err := j.index.Build(j.keys, rows, lookups); err != nil {
 		return err
 	}
 	if j.unique = j.index.Unique(); !j.unique && (!j.givesLeftRows() || j.node.Condition != nil) {
-		j.listRowsByKey(j.index.Peers)
+		j.fill(j.index.Peers)
 	}
 	return nil
 }
 
-// listRowsByKey is a counting sort.
-func (j *join) listRowsByKey(numbers []int32) {
-	j.starts = vector.Grown(j.starts[:0], len(numbers)+2)
-	ends := j.starts
-	for _, number := range numbers {
-		if number >= 0 {
-			ends[number+2]++
-		}
+// rowLists lists, for each row that an index can find, the rows with its key.
+type rowLists struct {
+	starts []int32 // by that row plus 1, so that finding none gives an empty list
+	rows   []int32
+}
+
+// fill is a counting sort.
+func (l *rowLists) fill(peers []int32) {
+	l.starts = vector.Grown(l.starts[:0], len(peers)+3)
+	ends := l.starts[2:]
+	for _, peer := range peers {
+		ends[peer+1] += int32(vector.BoolToInt(peer >= 0))
 	}
-	for k := 2; k < len(ends); k++ {
+	for k := 1; k < len(ends); k++ {
 		ends[k] += ends[k-1]
 	}
-	rows := vector.Sized(&j.rows, len(numbers))
-	for row, number := range numbers {
-		if number >= 0 {
-			rows[ends[number+1]] = int32(row)
-			ends[number+1]++
+	rows := vector.Sized(&l.rows, len(peers)+1)
+	for row, peer := range peers {
+		if peer >= 0 {
+			rows[ends[peer]] = int32(row)
+			ends[peer]++
 		}
 	}
+}
+
+func (l *rowLists) of(found int32) vector.Range {
+	start := l.starts[found+1]
+	return vector.Range{Offset: start, Len: l.starts[found+2] - start}
 }
 
 // finishProbing adds a stream's matches, and reports whether it was the last stream.

@@ -22,13 +22,17 @@ type probe struct {
 	mark                *vector.Vector
 	scratch             hash.Scratch
 
-	state   probeState
-	part    int
-	numbers []int32        // the right row that the index found for each left one, or negative
-	ranges  []vector.Range // if not empty, each left row's candidates among the join's rows
-	row     int            // the first left row whose candidates have not all been paired
-	taken   int32          // how many of them have
-	settled int            // the first left row that may yet need padding
+	state      probeState
+	part       int
+	numbers    []int32        // the right row that the index found for each left one, or negative
+	ranges     []vector.Range // each left row's candidates among listed, unless the join is unique
+	listed     []int32
+	firsts     []int32 // the first candidate of each
+	unnarrowed bool    // all right rows are candidates
+	shortlist  shortlist
+	row        int   // the first left row whose candidates have not all been paired
+	taken      int32 // how many of them have
+	settled    int   // the first left row that may yet need padding
 
 	leftRows, rightRows       []int32 // the current pairs
 	paddedLeft, paddedRight   []int32
@@ -56,9 +60,9 @@ func (j *join) newStream() stream {
 		keys = append(keys, key.Left)
 	}
 	if j.band != nil {
-		for _, term := range j.band.terms {
-			keys = append(keys, term.left)
-		}
+		keys = j.band.left
+	} else if j.either != nil {
+		keys = j.either.left
 	}
 	p.keys = compiler.CompileList(keys, p.left.batch())
 	if j.node.Condition != nil {
@@ -126,27 +130,43 @@ func (p *probe) pullLeft() (err error) {
 	if j.index == nil {
 		p.zeros = vector.Grown(p.zeros[:0], rows)
 		p.numbers = p.zeros
-		p.narrowRanges()
-		return nil
+		p.narrow()
+	} else if keys, err := p.keys.Eval(); err != nil {
+		return err
+	} else if p.numbers = j.index.Find(&p.scratch, keys, rows); !j.unique && (!j.givesLeftRows() || p.condition != nil) {
+		p.listMatches()
 	}
-	keys, err := p.keys.Eval()
-	if err == nil {
-		p.numbers = j.index.Find(&p.scratch, keys, rows)
-	}
-	return err
+	return nil
 }
 
-// narrowRanges leaves all right rows as candidates if a value fails, as the condition may never reach it.
-func (p *probe) narrowRanges() {
-	j := p.join
-	if p.ranges = p.ranges[:0]; j.band == nil || !j.band.usable {
+// listMatches reads in loops of their own what pairing will need, so that the cache misses overlap.
+func (p *probe) listMatches() {
+	ranges, firsts := vector.Sized(&p.ranges, len(p.numbers)), vector.Sized(&p.firsts, len(p.numbers))
+	for i, number := range p.numbers {
+		ranges[i] = p.join.of(number)
+	}
+	p.listed = p.join.rows
+	for i, candidates := range ranges {
+		firsts[i] = p.listed[candidates.Offset]
+	}
+}
+
+// narrow leaves all right rows as candidates if a value fails, as the condition may never reach it.
+func (p *probe) narrow() {
+	j, ranges := p.join, vector.Sized(&p.ranges, len(p.numbers))
+	var values []*vector.Vector
+	if j.band != nil && j.band.usable || j.either != nil && j.either.usable {
+		values, _ = p.keys.EvalFlat()
+	}
+	if p.unnarrowed = false; values != nil && j.either != nil && j.either.narrow(&p.shortlist, ranges, values) {
+		p.listed = p.shortlist.rows
 		return
 	}
-	if values, err := p.keys.EvalFlat(); err == nil {
-		for i := range vector.Sized(&p.ranges, len(p.numbers)) {
-			p.ranges[i] = vector.Range{Len: int32(len(j.rows))}
-		}
-		j.band.narrow(p.ranges, values)
+	for i := range ranges {
+		ranges[i] = vector.Range{Len: int32(len(j.rows))}
+	}
+	if p.listed, p.unnarrowed = j.rows, values == nil || j.band == nil; !p.unnarrowed {
+		j.band.narrow(ranges, values)
 	}
 }
 
@@ -185,8 +205,7 @@ func (p *probe) advance() error {
 		p.row, p.leftLink.Rows, p.rightLink.Rows = len(right), vector.First(len(right)), vector.Pick(right)
 		return nil
 	}
-	p.pair()
-	if err := p.applyCondition(); err != nil {
+	if err := p.match(); err != nil {
 		return err
 	}
 	if j.tracksRight() {
@@ -210,9 +229,12 @@ func (p *probe) advance() error {
 	return nil
 }
 
-// pair makes the batch the next pairs of rows whose keys are equal.
-func (p *probe) pair() {
+// match makes the batch the next pairs of rows that meet the keys and the condition.
+func (p *probe) match() error {
 	j := p.join
+	if p.unnarrowed && p.condition != nil && j.built.Rows >= j.program.BatchRows/8 {
+		return p.matchOneRow()
+	}
 	room := max(j.program.BatchRows, len(p.numbers))
 	left, right, n := vector.Sized(&p.leftRows, room), vector.Sized(&p.rightRows, room), 0
 	if j.unique {
@@ -221,29 +243,62 @@ func (p *probe) pair() {
 			n += vector.BoolToInt(number >= 0)
 		}
 		p.row = len(p.numbers)
-	}
-	for oneIsEnough := j.givesLeftRows(); p.row < len(p.numbers); p.row, p.taken = p.row+1, 0 {
-		number := p.numbers[p.row]
-		if number < 0 || oneIsEnough && p.leftMatched[p.row] {
-			continue
-		}
-		start, end := j.starts[number], j.starts[number+1]
-		if len(p.ranges) > 0 {
-			start, end = p.ranges[p.row].Offset, p.ranges[p.row].End()
-		}
-		candidates := j.rows[start+p.taken : end]
-		fitting := min(len(candidates), room-n)
-		for _, row := range candidates[:fitting] {
-			left[n], right[n] = int32(p.row), row
-			n++
-		}
-		if fitting < len(candidates) {
-			p.taken += int32(fitting)
-			break
-		}
+	} else {
+		n = p.pair(left, right)
 	}
 	p.leftRows, p.rightRows = left[:n], right[:n]
 	p.show(p.leftRows, p.rightRows)
+	return p.applyCondition()
+}
+
+// pair lists left rows with their candidates until there is no more room, and returns how many pairs that made.
+func (p *probe) pair(left, right []int32) (n int) {
+	oneIsEnough, hasFirsts := p.join.givesLeftRows(), p.join.index != nil
+	row, taken := p.row, p.taken
+	for ; row < len(p.ranges) && n < len(left); row, taken = row+1, 0 {
+		candidates := p.ranges[row]
+		if hasFirsts && candidates.Len <= 1 { // whether there is one is hard to predict
+			left[n], right[n] = int32(row), p.firsts[row]
+			n += int(candidates.Len)
+			continue
+		}
+		if oneIsEnough && p.leftMatched[row] {
+			continue
+		}
+		rest := p.listed[candidates.Offset+taken : candidates.End()]
+		fitting := min(len(rest), len(left)-n)
+		for _, candidate := range rest[:fitting] {
+			left[n], right[n] = int32(row), candidate
+			n++
+		}
+		if fitting < len(rest) {
+			taken += int32(fitting)
+			break
+		}
+	}
+	p.row, p.taken = row, taken
+	return n
+}
+
+// matchOneRow tests the condition on one left row, as constants, and on consecutive right rows, so nothing is gathered.
+func (p *probe) matchOneRow() error {
+	j, row := p.join, int32(p.row)
+	candidates := vector.Span(int(p.taken), min(j.program.BatchRows, j.built.Rows-int(p.taken)))
+	p.out.Begin(candidates.Len)
+	p.leftLink.Rows, p.leftLink.Repeats, p.rightLink.Rows = vector.Span(p.row, 1), true, candidates
+	passed, err := p.condition.Select()
+	if p.leftLink.Repeats = false; err != nil {
+		return err
+	}
+	left, right := vector.Sized(&p.leftRows, passed.Len), vector.Sized(&p.rightRows, passed.Len)
+	for i := range left {
+		left[i], right[i] = row, p.taken+int32(passed.Row(i))
+	}
+	if p.taken += int32(candidates.Len); int(p.taken) == j.built.Rows || j.givesLeftRows() && passed.Len > 0 {
+		p.row, p.taken = p.row+1, 0
+	}
+	p.show(left, right)
+	return nil
 }
 
 func (p *probe) show(left, right []int32) {

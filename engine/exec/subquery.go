@@ -2,6 +2,7 @@ package exec
 
 import (
 	"maps"
+	"slices"
 	"sync"
 
 	"lakescript/arrowtable/hash"
@@ -98,8 +99,9 @@ func (s *subquery) answer(out *vector.Vector, start, n int, needles []*vector.Ve
 		vector.Values[bool](out)[start] = s.result.Rows > 0
 	case s.expr.Op == plan.OpInQuery:
 		found := vector.Values[bool](out)[start:]
+		nulls := len(s.withNulls) > 0 || slices.ContainsFunc(needles, (*vector.Vector).MayHaveNulls)
 		for i, id := range s.set.Find(scratch, needles, n) {
-			if found[i] = id >= 0; id < 0 && s.mightMatch(needles, i) {
+			if found[i] = id >= 0; nulls && id < 0 && s.mightMatch(needles, i) {
 				out.SetNull(start + i)
 			}
 		}

@@ -1,0 +1,80 @@
+package exec
+
+import (
+	"slices"
+
+	"lakescript/arrowtable/hash"
+	"lakescript/arrowtable/vector"
+	"lakescript/engine/plan"
+)
+
+// either narrows the candidates of a join that has no keys but an OR of equalities, such as a.email = b.email OR
+// a.phone = b.phone, to the rows that meet one of them. The join's whole condition still decides among those.
+type either struct {
+	sides
+	indexes []hash.Index
+	lists   []rowLists
+}
+
+// newEither returns nil unless each alternative of an OR in the condition has an equality between the sides.
+func (p *program) newEither(node *plan.Join) *either {
+	for _, term := range node.Condition.Terms(plan.OpAnd) {
+		e := &either{}
+		lacksEquality := func(alternative *plan.Expr) bool {
+			return !slices.ContainsFunc(alternative.Terms(plan.OpAnd), func(term *plan.Expr) bool {
+				return term.IsCall("=") && term.Args[0].Type.SameShape(term.Args[1].Type) && e.add(term, node) != ""
+			})
+		}
+		if term.Op == plan.OpOr && !slices.ContainsFunc(term.Args, lacksEquality) {
+			e.indexes, e.lists = make([]hash.Index, len(term.Args)), make([]rowLists, len(term.Args))
+			e.compile(p, node)
+			return e
+		}
+	}
+	return nil
+}
+
+func (e *either) build(p *program, built vector.Chunk) error {
+	for k, values := range e.evaluate(built) {
+		keys := vector.New(values.Type, 0)
+		keys.Gather(values, vector.First(built.Rows))
+		e.indexes[k].Workers, e.indexes[k].Check = p.Workers, p.Env.Check
+		if err := e.indexes[k].Build([]*vector.Vector{keys}, built.Rows, built.Rows); err != nil {
+			return err
+		}
+		e.lists[k].fill(e.indexes[k].Peers)
+	}
+	return nil
+}
+
+// shortlist is one worker's candidates for some left rows.
+type shortlist struct {
+	rows    []int32
+	found   [][]int32
+	scratch []hash.Scratch
+}
+
+// narrow sets each left row's range of the shortlist. It reports false if there would be too many rows to list.
+func (e *either) narrow(s *shortlist, ranges []vector.Range, values []*vector.Vector) bool {
+	const mostListed = 1 << 20
+	if s.rows = s.rows[:0]; s.found == nil {
+		s.found, s.scratch = make([][]int32, len(values)), make([]hash.Scratch, len(values))
+	}
+	for k := range values {
+		s.found[k] = e.indexes[k].Find(&s.scratch[k], values[k:k+1], len(ranges))
+	}
+	for i := range ranges {
+		start := len(s.rows)
+		for k, found := range s.found {
+			listed := e.lists[k].of(found[i])
+			if len(s.rows)+int(listed.Len) > mostListed {
+				return false
+			}
+			s.rows = append(s.rows, e.lists[k].rows[listed.Offset:listed.End()]...)
+		}
+		slices.Sort(s.rows[start:])
+		s.rows = s.rows[:start+len(slices.Compact(s.rows[start:]))]
+		ranges[i] = vector.Range{Offset: int32(start), Len: int32(len(s.rows) - start)}
+	}
+	return true
+}
