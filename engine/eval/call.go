@@ -10,6 +10,7 @@ import (
 // call runs a kernel: once if its arguments are constant, over the entries if they are one small
 // dictionary, and otherwise over the rows.
 type call struct {
+	compiler *Compiler
 	expr     *plan.Expr
 	batch    *Batch
 	args     []Expr // without a node at the position of a lambda
@@ -21,15 +22,18 @@ type call struct {
 
 func (c *Compiler) call(e *plan.Expr, batch *Batch) node {
 	n := &call{
-		expr: e, batch: batch, args: make([]Expr, len(e.Args)),
+		compiler: c, expr: e, batch: batch, args: make([]Expr, len(e.Args)),
 		kernel: e.Func.NewKernel(c.Env), everyRow: e.Volatility == fn.Volatile,
 	}
 	n.call.Args, n.call.Out, n.call.Env = make([]*vector.Vector, len(e.Args)), vector.New(e.Type, 0), c.Env
-	for i, arg := range e.Args {
-		if arg.Op == plan.OpLambda {
-			n.call.Lambdas, n.everyRow = append(n.call.Lambdas, c.lambda(arg, batch)), true
-		} else {
-			n.args[i].node = c.node(arg, batch)
+	for k := range e.Args {
+		switch i := turn(e, k); {
+		case e.Args[i].Op == plan.OpLambda:
+			n.call.Lambdas, n.everyRow = append(n.call.Lambdas, c.lambda(e.Args[i], batch)), true
+		case c.excuses && n.mayExcuse(k):
+			n.excuse(k)
+		default:
+			n.args[i].node = c.node(e.Args[i], batch)
 		}
 	}
 	return n
@@ -37,13 +41,16 @@ func (c *Compiler) call(e *plan.Expr, batch *Batch) node {
 
 func (n *call) eval() (*vector.Vector, error) {
 	args, varying, last := n.call.Args, 0, 0
-	for i := range n.args {
+	for k := range n.args {
+		i := turn(n.expr, k)
 		if n.args[i].node == nil {
 			continue
 		}
 		values, err := n.args[i].node.eval()
 		if err != nil {
-			return nil, err
+			if values, err = n.retry(k, err); err != nil {
+				return nil, err
+			}
 		}
 		if args[i] = values; !values.IsConstant() {
 			varying, last = varying+1, i

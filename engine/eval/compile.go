@@ -22,6 +22,7 @@ type Compiler struct {
 	Subquery func(e *plan.Expr, correlated []*plan.Column) fn.Kernel
 
 	untabulated bool // an enclosing call is tabulated already
+	excuses     bool // arguments are compiled as [excused]
 }
 
 // Expr is a compiled expression.

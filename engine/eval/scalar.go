@@ -16,14 +16,16 @@ type Scalar struct {
 	// Result is a scalar that holds the value after each run. It may be a literal or a variable itself.
 	Result *vector.Vector
 
-	steps   []fn.Step
-	origins []origin // for each step, read only when it fails
+	steps    []fn.Step
+	origins  []origin // for each step, read only when it fails
+	excusers *excuser // of the step being compiled
 }
 
 type origin struct {
-	span sqlerr.Span
-	out  *vector.Vector
-	try  bool
+	span     sqlerr.Span
+	out      *vector.Vector
+	try      bool
+	excusers *excuser
 }
 
 // Run computes Result.
@@ -39,7 +41,7 @@ func (s *Scalar) Run() error {
 }
 
 func (o *origin) settle(err error) error {
-	if !fn.Absorbs(err, o.try) {
+	if !fn.Absorbs(err, o.try || o.excusers.excuses()) {
 		return sqlerr.Locate(err, o.span)
 	}
 	o.out.SetNull(0)
@@ -66,7 +68,7 @@ func (c *Compiler) emit(s *Scalar, e *plan.Expr) *vector.Vector {
 	out := vector.NewScalar(e.Type)
 	step := c.step(s, e, out)
 	s.steps = append(s.steps, step)
-	s.origins = append(s.origins, origin{e.Span, out, e.Op == plan.OpCall && e.Func.Try})
+	s.origins = append(s.origins, origin{e.Span, out, e.Op == plan.OpCall && e.Func.Try, s.excusers})
 	return out
 }
 
@@ -98,10 +100,7 @@ func (c *Compiler) step(s *Scalar, e *plan.Expr, out *vector.Vector) fn.Step {
 }
 
 func (c *Compiler) callStep(s *Scalar, e *plan.Expr, out *vector.Vector) fn.Step {
-	args := make([]*vector.Vector, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = c.emit(s, arg)
-	}
+	args := c.emitArgs(s, e)
 	if e.Func.NewStep != nil {
 		return e.Func.NewStep(c.Env, args, out)
 	}
@@ -113,6 +112,22 @@ func (c *Compiler) callStep(s *Scalar, e *plan.Expr, out *vector.Vector) fn.Step
 		}
 		return err
 	}
+}
+
+// emitArgs adds the arguments in their turns, each excused by those before it.
+func (c *Compiler) emitArgs(s *Scalar, e *plan.Expr) []*vector.Vector {
+	args, outer, listed := make([]*vector.Vector, len(e.Args)), s.excusers, 0
+	if i := slices.IndexFunc(e.Args, isNullLiteral); i >= 0 && !e.Func.SeesNulls {
+		s.excusers = &excuser{e.Args[i].Value, s.excusers}
+	}
+	for k := range e.Args {
+		for ; listed < k && isExcusable(e, k); listed++ {
+			s.excusers = &excuser{args[turn(e, listed)], s.excusers}
+		}
+		args[turn(e, k)] = c.emit(s, e.Args[turn(e, k)])
+	}
+	s.excusers = outer
+	return args
 }
 
 func (c *Compiler) scalars(exprs []*plan.Expr) []*Scalar {

@@ -1,8 +1,11 @@
 package fn
 
 import (
+	"io"
 	"sync/atomic"
 	"time"
+
+	"lakescript/arrowtable/vector"
 )
 
 // Env is what running code may know of its session. Plans are bound again when its exported fields
@@ -57,6 +60,14 @@ func (e *Env) Check() error {
 	return nil
 }
 
+// Pace readies a text for the next member of a nested value, of which there may be billions: it aborts
+// on an interrupt, and makes room through the memory budget.
+func (e *Env) Pace(text []byte) []byte {
+	const usualMember = 128
+	e.AbortIfInterrupted()
+	return vector.Roomy(text, usualMember)
+}
+
 // Aborted is the value of the panic of [Env.AbortIfInterrupted].
 type Aborted struct{}
 
@@ -66,4 +77,31 @@ func (e *Env) AbortIfInterrupted() {
 	if e.Interrupted() {
 		panic(Aborted{})
 	}
+}
+
+// Reader gives a text to a library that builds much from it, and aborts there on an interrupt.
+func (e *Env) Reader(text string) io.Reader { return &abortingReader{e, text} }
+
+type abortingReader struct {
+	env  *Env
+	rest string
+}
+
+// ReadByte saves a decoder from making a buffer for each text.
+func (r *abortingReader) ReadByte() (byte, error) {
+	if r.env.AbortIfInterrupted(); r.rest == "" {
+		return 0, io.EOF
+	}
+	b := r.rest[0]
+	r.rest = r.rest[1:]
+	return b, nil
+}
+
+func (r *abortingReader) Read(buffer []byte) (int, error) {
+	if r.env.AbortIfInterrupted(); r.rest == "" {
+		return 0, io.EOF
+	}
+	n := copy(buffer, r.rest)
+	r.rest = r.rest[n:]
+	return n, nil
 }

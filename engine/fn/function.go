@@ -91,7 +91,16 @@ type Overload struct {
 	Try        bool // a row that fails gives NULL
 	Infallible bool // no input fails, so it may run on rows that a filter would have removed
 	Ordered    bool // the result depends on the order of the rows, which must reach it on one worker
+	LastFirst  bool // the arguments count as evaluated from last to first, so a NULL divisor excuses the dividend
+	Detachable bool // the kernel takes strings and keeps nothing that affects results; see [Call.Invoke]
+
+	// Stages, if set, does the same in two steps, for several calls that have one first argument.
+	Stages *Stages
 }
+
+// Stages is an overload in two parts. Prepare takes the first argument and never fails. Finish takes all
+// the arguments, and then what Prepare gave.
+type Stages struct{ Prepare, Finish Overload }
 
 // Site is a call being bound.
 type Site struct {

@@ -25,6 +25,8 @@ type Call struct {
 	Lambdas []Lambda // in the order of the arguments
 	Try     bool
 	Env     *Env // if set, an interrupt can end the call between two rows
+
+	detached *detached
 }
 
 // longestRun is few enough rows that an interrupt is soon seen.
@@ -121,7 +123,19 @@ func (c *Call) AppendEach(appendRow Appender) error {
 func Stateless(kernel Kernel) func(*Env) Kernel { return func(*Env) Kernel { return kernel } }
 
 // Invoke prepares Out as [Call] promises and runs the overload's kernel. Arguments and Rows are set.
+// A detachable overload gets megabytes of text on another goroutine, so that an interrupt ends the call at once.
 func (c *Call) Invoke(o *Overload, kernel Kernel) error {
+	switch {
+	case c.Env == nil:
+	case c.Rows > 2*vector.BatchRows && c.Env.Interrupted(): // a lambda gets all elements of a batch at once
+		return c.Env.Check()
+	case o.Detachable && c.isHeavy():
+		return c.invokeDetached(o)
+	}
+	return c.invoke(o, kernel)
+}
+
+func (c *Call) invoke(o *Overload, kernel Kernel) error {
 	c.Out.Reset(c.Rows)
 	c.Try = o.Try
 	if !o.SeesNulls {

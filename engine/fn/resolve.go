@@ -14,6 +14,12 @@ import (
 // Bind picks the overload for a call. The result has one type for each argument, to which the caller
 // casts it.
 func (f *Function) Bind(site *Site) (Overload, error) {
+	o, err := f.pick(site)
+	o.Detachable = err == nil && f.Volatility != Volatile && takesOnlyText(site, &o)
+	return o, err
+}
+
+func (f *Function) pick(site *Site) (Overload, error) {
 	if err := f.CheckArity(site.Name, len(site.Args)-len(site.Within)); err != nil {
 		return Overload{}, err
 	}

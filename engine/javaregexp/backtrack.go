@@ -35,19 +35,16 @@ func newBacktracker(translated string, timeout time.Duration) (*regexp2.Regexp, 
 }
 
 func (re *Regexp) backtrack(s string, from int, visit func(*Match) bool) error {
-	if len(s) > cap(re.runes) {
-		vector.Charge(len(s) * (4 + 8))
-	}
-	re.match.subject, re.runes, re.offsets = s, re.runes[:0], re.offsets[:0]
+	re.match.subject, re.runes, re.offsets = s, vector.Sized(&re.runes, len(s))[:0], vector.Sized(&re.offsets, len(s)+1)[:0]
 	for offset, r := range s {
-		re.runes, re.offsets = append(re.runes, r), append(re.offsets, offset)
+		re.runes, re.offsets = append(re.runes, r), append(re.offsets, int32(offset))
 	}
-	re.offsets = append(re.offsets, len(s))
+	re.offsets = append(re.offsets, int32(len(s)))
 	next, bounds := utf8.RuneCountInString(s[:from]), re.match.bounds
 	report := func() bool { // of bounds in runes
 		next = max(bounds[1], bounds[0]+1)
 		for i, at := range bounds {
-			bounds[i] = re.offsets[at]
+			bounds[i] = int(re.offsets[at])
 		}
 		return visit(&re.match)
 	}

@@ -6,6 +6,7 @@
 package javaregexp
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ type Regexp struct {
 
 	backtracker *regexp2.Regexp
 	runes       []rune
-	offsets     []int // of each rune, and of the end
+	offsets     []int32 // of each rune, and of the end
 }
 
 // Compile translates a pattern. With ignoreCase, letters of all scripts match their other cases.
@@ -130,6 +131,19 @@ func (re *Regexp) Matches(s string) (found bool, err error) {
 
 // Each visits the successive matches in s until visit returns false. A match is good only during its visit.
 func (re *Regexp) Each(s string, visit func(*Match) bool) error {
+	const longSubject = 1 << 16
+	if len(s) < longSubject {
+		return re.each(s, visit)
+	}
+	var stopped error
+	err := re.each(s, func(m *Match) bool {
+		stopped = re.Check()
+		return stopped == nil && visit(m)
+	})
+	return cmp.Or(stopped, err)
+}
+
+func (re *Regexp) each(s string, visit func(*Match) bool) error {
 	if re.match.subject = s; re.literal != "" {
 		re.eachLiteral(s, visit)
 		return nil

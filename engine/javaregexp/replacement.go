@@ -3,6 +3,8 @@ package javaregexp
 import (
 	"errors"
 	"strings"
+
+	"lakescript/arrowtable/vector"
 )
 
 // Replacement is a parsed replacement text, in which $1 and ${name} stand for groups and a backslash quotes.
@@ -53,7 +55,8 @@ func (re *Regexp) cutReference(s string) (group int, rest string) {
 func (r Replacement) Append(dst []byte, m *Match) []byte {
 	for _, p := range r {
 		if dst = append(dst, p.text...); p.group >= 0 {
-			dst = append(dst, m.Group(p.group)...)
+			group := m.Group(p.group)
+			dst = append(vector.Roomy(dst, len(group)), group...)
 		}
 	}
 	return dst

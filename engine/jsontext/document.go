@@ -5,6 +5,12 @@
 // A [Document] reuses its memory, so scanning allocates nothing.
 package jsontext
 
+import (
+	"unsafe"
+
+	"lakescript/arrowtable/vector"
+)
+
 // MaxDepth is the deepest nesting that is well formed, as in Jackson. It bounds every recursion over nodes.
 const MaxDepth = 1000
 
@@ -155,4 +161,16 @@ func (d *Document) Len(n Node) (count int) {
 		return count / 2
 	}
 	return count
+}
+
+// Nodes returns what the latest scan found, as bytes that are good until the next.
+func (d *Document) Nodes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(d.nodes))), len(d.nodes)*int(unsafe.Sizeof(node{})))
+}
+
+// Restore repeats a scan of a well-formed text, given its [Document.Nodes].
+func (d *Document) Restore(text, nodes string) {
+	d.text, d.unescaped = text, d.unescaped[:0]
+	vector.Sized(&d.nodes, len(nodes)/int(unsafe.Sizeof(node{})))
+	copy(d.Nodes(), nodes)
 }

@@ -27,6 +27,10 @@ func (d *Document) scan() int {
 	text, nodes := d.text, d.nodes[:0]
 	at, depth, open, expected := 0, 0, Node(0), rootValue
 	for {
+		if cap(nodes)-len(nodes) < 2 { // a turn adds no more
+			d.nodes = vector.Grown(nodes, len(nodes)+32)
+			nodes = d.nodes[:len(nodes)]
+		}
 		b := byteAt(text, at)
 		if b == ' ' {
 			at++

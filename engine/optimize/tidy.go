@@ -56,20 +56,7 @@ func lowerLimit(limit *plan.Limit) plan.Node {
 
 // shareRepeats moves the largest calls that every row evaluates more than once to a projection below.
 func shareRepeats(node plan.Node, input *plan.Node) {
-	const mostCalls = 128 // comparing them is quadratic
-	var calls []*plan.Expr
-	var gather func(*plan.Expr)
-	gather = func(e *plan.Expr) {
-		if e.Op == plan.OpCall && len(calls) < mostCalls {
-			calls = append(calls, e)
-			for _, arg := range e.Args {
-				gather(arg)
-			}
-		}
-	}
-	for _, e := range alwaysEvaluated(node) {
-		gather(e)
-	}
+	calls := alwaysCalled(node)
 	// The links of a long chain differ only at their far ends, but their sizes tell them apart at once.
 	sizes := make([]int, len(calls))
 	for i, call := range calls {
@@ -90,7 +77,28 @@ func shareRepeats(node plan.Node, input *plan.Node) {
 	if below != nil {
 		*input = below
 		shareRepeats(below, &below.Input)
+		calls = alwaysCalled(node)
 	}
+	shareStages(node, input, calls)
+}
+
+// alwaysCalled lists the first of the calls that every row evaluates.
+func alwaysCalled(node plan.Node) []*plan.Expr {
+	const mostCalls = 128 // comparing them is quadratic
+	var calls []*plan.Expr
+	var gather func(*plan.Expr)
+	gather = func(e *plan.Expr) {
+		if e.Op == plan.OpCall && len(calls) < mostCalls {
+			calls = append(calls, e)
+			for _, arg := range e.Args {
+				gather(arg)
+			}
+		}
+	}
+	for _, e := range alwaysEvaluated(node) {
+		gather(e)
+	}
+	return calls
 }
 
 func alwaysEvaluated(node plan.Node) []*plan.Expr {

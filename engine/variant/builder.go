@@ -57,7 +57,7 @@ func (b *Builder) Finish() []byte {
 	for _, key := range b.keys {
 		out = append(out, key...)
 	}
-	b.scratch = append(out, b.data...)
+	b.scratch = append(vector.Roomy(out, len(b.data)), b.data...)
 	return b.scratch
 }
 
@@ -110,16 +110,25 @@ func (b *Builder) text(id int, s string) {
 	} else {
 		b.primitive(id, int64(len(s)))
 	}
-	b.data = append(b.data, s...)
+	b.data = append(vector.Roomy(b.data, len(s)), s...)
 }
 
 func (b *Builder) open() mark { return mark{len(b.data), len(b.members)} }
 
 // element announces the next value of an array.
-func (b *Builder) element() { b.members = append(b.members, member{start: len(b.data)}) }
+func (b *Builder) element() { b.announce(0) }
 
 // key announces the next value of an object.
-func (b *Builder) key(key string) { b.members = append(b.members, member{b.idOf(key), len(b.data)}) }
+func (b *Builder) key(key string) { b.announce(b.idOf(key)) }
+
+func (b *Builder) announce(id int) {
+	if n := len(b.members); n == cap(b.members) {
+		b.members = vector.Grown(b.members, n+1)[:n]
+	}
+	b.members = append(b.members, member{id, len(b.data)})
+}
+
+func (b *Builder) isTooLarge() bool { return len(b.data) > maxMebibytes<<20 }
 
 func (b *Builder) idOf(key string) int {
 	if id := slices.Index(b.keys[:min(len(b.keys), fewKeys)], key); id >= 0 {
@@ -171,6 +180,9 @@ func (b *Builder) close(m mark, idWidth int) {
 
 // AddJSON adds a node of a document.
 func (b *Builder) AddJSON(d *jsontext.Document, n jsontext.Node) error {
+	if b.isTooLarge() {
+		return sqlerr.VariantSizeLimit.New(maxMebibytes)
+	}
 	switch kind, m := d.Kind(n), b.open(); kind {
 	case jsontext.Null:
 		b.primitive(idNull, 0)
@@ -258,6 +270,8 @@ func Holds(t types.Type) bool {
 // AddRow adds a row of a flat or constant vector, of a type that [Holds] accepts.
 func (b *Builder) AddRow(v *vector.Vector, row int) error {
 	switch kind := v.Type.Kind; {
+	case b.isTooLarge():
+		return sqlerr.VariantSizeLimit.New(maxMebibytes)
 	case v.IsNull(row):
 		b.primitive(idNull, 0)
 	case kind == types.KindVariant:

@@ -87,3 +87,15 @@ SELECT parse_json('{"k": 1, "k": 2}');
 
 SELECT CAST(map('k', 1) AS VARIANT);
 --> error: 42K09
+
+-- Several paths into one text share a scan of it. A very long text is scanned for each.
+WITH docs AS (
+  SELECT * FROM VALUES (1, '{"a": 1, "b": {"c": "x\\ty"}}'), (2, '{"a": 2'), (3, NULL), (4, '{"a": null, "b": {"c": [7, 8]}}') AS t(id, doc)
+  UNION ALL SELECT 5, '{"pad": "' || repeat(' ', 3000000) || '", "a": 5, "b": {"c": 6}}')
+SELECT doc:a, length(doc:b.c), if(id = 4, doc:b.c[1], ''), get_json_object(trim(doc), '$.a'), get_json_object(trim(doc), '$.b.c[0]')
+FROM docs ORDER BY id;
+--> 1 | 3 |  | 1 | NULL
+--> NULL | NULL |  | NULL | NULL
+--> NULL | NULL |  | NULL | NULL
+--> NULL | 5 | 8 | NULL | 7
+--> 5 | 1 |  | 5 | NULL

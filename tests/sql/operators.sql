@@ -66,3 +66,47 @@ SELECT '1' + '1';
 
 SELECT map(1, 1) = map(1, 1);
 --> error: 42K09 DATATYPE_MISMATCH.INVALID_ORDERING_TYPE
+
+-- An argument does not fail where an earlier one has made the result NULL. A divisor comes first.
+CREATE TABLE ratios AS SELECT id, nullif(id % 3, 0) AS n, id % 3 AS z, 'k' || nullif(id % 3, 0) AS s FROM range(3);
+SELECT n * (6 DIV z), (8 DIV z) / n, pmod(7 DIV z, n), n < 2 / z, s || 4 DIV z, n + (z + (n + 2 DIV z)), (6 DIV (z - z)) * NULL
+FROM ratios ORDER BY id;
+--> NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> 6 | 8.0 | 0 | true | k14 | 5 | NULL
+--> 6 | 2.0 | 1 | false | k22 | 7 | NULL
+
+SELECT id, n * (6 DIV z) FROM ratios WHERE n * (8 DIV z) = 8 ORDER BY id;
+--> 1 | 6
+--> 2 | 6
+
+SELECT id, (SELECT sum(r.n * (6 DIV (r.z + o.id - o.id))) FROM ratios AS r WHERE r.id <= o.id) FROM ratios AS o ORDER BY id;
+--> 0 | NULL
+--> 1 | 6
+--> 2 | 12
+
+SELECT (6 DIV z) * n FROM ratios;
+--> error: 22012
+
+SELECT n / (6 DIV z) FROM ratios;
+--> error: 22012
+
+SELECT n * (6 DIV (z - 1)) FROM ratios;
+--> error: 22012
+
+BEGIN
+  DECLARE unknown, zero, product, quotient INT;
+  DECLARE joined STRING;
+  SET zero = 0;
+  SET product = unknown * (1 + 1 % zero);
+  SET quotient = (1 % zero) DIV unknown;
+  SET joined = 'a' || unknown || 1 % zero;
+  SELECT product, quotient, joined, NULL * (1 % 0);
+END;
+--> NULL | NULL | NULL | NULL
+
+BEGIN
+  DECLARE unknown INT;
+  DECLARE zero INT DEFAULT 0;
+  SET unknown = (1 % zero) * unknown;
+END;
+--> error: 22012

@@ -168,3 +168,8 @@ UPDATE shortened SET s = substr(s, 3) WHERE id = 1;
 UPDATE shortened SET s = trim(right(s, 20));
 SELECT rest, startswith(rest, 'ijkl'), max(s) FROM shortened WHERE s LIKE 'rstu%';
 --> ijklmnopqrstuvwxyz0123456789 | true | rstuvwxyz01234567892
+
+-- Megabytes of text go to another goroutine, batch after batch.
+SELECT sum(length(upper(s))), max(right(split(s, ',')[1], 4)), count(try_cast(s AS INT)), max(length(regexp_replace(s, 'b+', '')))
+FROM (SELECT if(id % 5 = 0, NULL, repeat('ab', 1000) || ',' || id) AS s FROM range(5000));
+--> 8019112 | 999 | 0 | 1005

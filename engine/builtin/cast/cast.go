@@ -88,6 +88,7 @@ func (m mode) resolve(from, to types.Type) (fn.Overload, error) {
 	}
 	o, err := m.build(from, to)
 	o.Args, o.Result, o.Try = []types.Type{from}, to, m == trying
+	o.Detachable = from.Layout() == types.LayoutView && !from.SameShape(to)
 	return o, err
 }
 

@@ -52,7 +52,7 @@ func valueFormatter(env *fn.Env, t types.Type) Formatter {
 			return decimal.Append(dst, decimal.At(v, row), int(t.Scale))
 		}
 	case types.KindString, types.KindBinary:
-		return func(dst []byte, v *vector.Vector, row int) []byte { return append(dst, v.Text(row)...) }
+		return func(dst []byte, v *vector.Vector, row int) []byte { return v.AppendTextTo(dst, row) }
 	case types.KindVariant:
 		return variantFormatter(env)
 	case types.KindArray, types.KindMap, types.KindStruct:
@@ -118,7 +118,7 @@ func nestedFormatter(env *fn.Env, t types.Type) Formatter {
 			if i > elements.Offset {
 				dst = append(dst, ", "...)
 			}
-			dst = join(dst, v, int(i), " -> ")
+			dst = join(env.Pace(dst), v, int(i), " -> ")
 		}
 		return append(dst, brackets[1])
 	}

@@ -63,6 +63,7 @@ func nestedKernel(env *fn.Env, from types.Type, casts []fn.Overload) fn.Kernel {
 			return nil
 		}
 		for i, member := range members {
+			converters[i].call.Env = call.Env
 			member.GatherOrNull(call.Args[0].Children[i], used, &buffer)
 			if call.Out.Children[i], err = converters[i].Convert(member, len(used)); err != nil {
 				return err
@@ -93,8 +94,9 @@ func elementRows(rows []int32, call *fn.Call) []int32 {
 		}
 		elements := call.Args[0].Range(row)
 		ranges[row] = vector.Range{Offset: int32(len(rows)), Len: elements.Len}
-		for i := elements.Offset; i < elements.End(); i++ {
-			rows = append(rows, i)
+		rows = vector.Grown(rows, len(rows)+int(elements.Len))
+		for i, added := 0, rows[ranges[row].Offset:]; i < len(added); i++ {
+			added[i] = elements.Offset + int32(i)
 		}
 	}
 	return rows

@@ -48,11 +48,13 @@ func newIntegersToText(*fn.Env) fn.Kernel {
 	var wide []int64
 	return func(call *fn.Call) error {
 		const longest = len("-9223372036854775808")
-		rows, out := call.CollapseConstants(), call.Out
-		for row, x := range call.Args[0].Ints(&wide)[:rows] {
-			out.SetBuilt(row, decimal.AppendInt(out.TextRoom(longest), x))
+		xs, mask, out := call.Args[0].Ints(&wide), call.Args[0].Mask(), call.Out
+		for start, end := call.Run(0); start < end; start, end = call.Run(end) {
+			for row := start; row < end; row++ {
+				out.SetBuilt(row, decimal.AppendInt(out.TextRoom(longest), xs[row&mask]))
+			}
 		}
-		return nil
+		return call.Err()
 	}
 }
 

@@ -16,10 +16,13 @@ import (
 )
 
 // variantText writes variants as text. It belongs to one goroutine.
-type variantText struct{ zone, utc *datetime.Zone }
+type variantText struct {
+	env       *fn.Env
+	zone, utc *datetime.Zone
+}
 
 func newVariantText(env *fn.Env) *variantText {
-	return &variantText{zoneOf(env, types.Timestamp), zoneOf(env, types.TimestampNTZ)}
+	return &variantText{env, zoneOf(env, types.Timestamp), zoneOf(env, types.TimestampNTZ)}
 }
 
 var offsetFormatter = sync.OnceValue(func() *datetime.Formatter {
@@ -92,7 +95,7 @@ func (t *variantText) container(dst []byte, v variant.Value) []byte {
 	}
 	dst = append(dst, brackets[0])
 	for i := range members.Len {
-		if dst = jsontext.AppendComma(dst); isObject {
+		if dst = jsontext.AppendComma(t.env.Pace(dst)); isObject {
 			dst = append(jsontext.AppendQuoted(dst, members.Key(i)), ':')
 		}
 		dst = t.json(dst, members.At(i))

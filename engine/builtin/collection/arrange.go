@@ -1,6 +1,9 @@
 package collection
 
 import (
+	"cmp"
+	"slices"
+
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
@@ -137,8 +140,20 @@ func (a *arranger) run(pick func(row int) error) error {
 	return a.room(0)
 }
 
-// room fails if that many more elements would be too many.
-func (a *arranger) room(more int64) error { return checkSize(int64(len(a.picked)) + more) }
+// room fails if that many more elements would be too many, or on an interrupt.
+func (a *arranger) room(more int64) error {
+	return cmp.Or(checkSize(int64(len(a.picked))+more), a.env.Check())
+}
+
+// repeat picks one element n times, which may be billions.
+func (a *arranger) repeat(position int32, n int) {
+	for piece := range slices.Chunk(a.picked.extend(n), 1<<20) {
+		a.env.AbortIfInterrupted()
+		for i := range piece {
+			piece[i] = position
+		}
+	}
+}
 
 // keep picks the elements of a range that pass a test.
 func (a *arranger) keep(within vector.Range, test func(position int32) bool) {

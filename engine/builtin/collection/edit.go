@@ -122,9 +122,9 @@ func insert(a *arranger) func(int) error {
 		start, split := int(old.Offset), int(old.Offset)+min(max(before, 0), length)
 		a.padded = a.padded || before < 0 || before > length
 		a.picked.addRange(rangeOf(start, split))
-		a.picked.repeat(-1, max(before-length, 0))
+		a.repeat(-1, max(before-length, 0))
 		a.picked.add(a.at(1, row).Offset)
-		a.picked.repeat(-1, max(-before, 0))
+		a.repeat(-1, max(-before, 0))
 		a.picked.addRange(rangeOf(split, start+length))
 		return nil
 	}
@@ -158,7 +158,7 @@ func repeat(a *arranger) func(int) error {
 		if err := a.room(count); err != nil {
 			return err
 		}
-		a.picked.repeat(a.at(0, row).Offset, int(count))
+		a.repeat(a.at(0, row).Offset, int(count))
 		return nil
 	}
 }

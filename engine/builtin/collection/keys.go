@@ -42,7 +42,7 @@ func (s *keyChecker) check(env *fn.Env, maps *vector.Vector, rows int) error {
 		maps.Children[0] = s.withOneZero(maps.Children[0])
 	}
 	keys := maps.Children[0]
-	s.open(keys)
+	s.open(env, keys)
 	for row, entries := range ranges(maps)[:rows] {
 		if maps.IsNull(row) {
 			continue

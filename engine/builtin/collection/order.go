@@ -224,6 +224,7 @@ func shuffling(random *prng.MT19937) arrangement {
 			a.picked.addRange(a.at(0, row))
 			added := a.picked[start:]
 			for i := range added {
+				a.env.AbortIfInterrupted()
 				j := drawBelow(random, int32(i+1))
 				added[i], added[j] = added[j], added[i]
 			}

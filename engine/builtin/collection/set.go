@@ -75,7 +75,7 @@ func (a *arranger) pickMembers(from int) {
 
 // union serves one array or two.
 func union(a *arranger) func(int) error {
-	a.set.open(a.children[0])
+	a.set.open(a.env, a.children[0])
 	return func(row int) error {
 		var second vector.Range
 		if len(a.parts) > 1 {
@@ -89,7 +89,7 @@ func union(a *arranger) func(int) error {
 }
 
 func except(a *arranger) func(int) error {
-	a.set.open(a.children[0])
+	a.set.open(a.env, a.children[0])
 	return func(row int) error {
 		a.set.restart(a.at(1, row), a.at(0, row).Len)
 		excluded := len(a.set.members)
@@ -100,7 +100,7 @@ func except(a *arranger) func(int) error {
 }
 
 func intersect(a *arranger) func(int) error {
-	a.set.open(a.children[0])
+	a.set.open(a.env, a.children[0])
 	firstMatch := func(position int32) bool {
 		number := a.set.find(position)
 		if number < 0 || a.marks[number] {
@@ -125,7 +125,7 @@ func overlap(array types.Type) fn.Overload {
 			if err := both.fill(call, []int{0, 1}); err != nil {
 				return err
 			}
-			set.open(both.children[0])
+			set.open(env, both.children[0])
 			return call.EachRow(func(row int) (err error) {
 				if err = env.Check(); err == nil {
 					vector.Values[bool](call.Out)[row], err = set.overlaps(both.at(0, row), both.at(1, row))

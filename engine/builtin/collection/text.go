@@ -19,7 +19,7 @@ var textFunctions = []*fn.Function{
 			}
 			return site.Choose(fn.Overload{
 				Args: signature(types.Array(types.String), types.String), Variadic: true, Result: types.String,
-				Infallible: true, NewKernel: fn.Stateless(func(call *fn.Call) error { return call.AppendEach(appendJoined) }),
+				Infallible: true, NewKernel: newJoinKernel,
 			})
 		},
 	},
@@ -32,7 +32,14 @@ var textFunctions = []*fn.Function{
 	},
 }
 
-func appendJoined(joined []byte, args []*vector.Vector, row int) ([]byte, error) {
+func newJoinKernel(env *fn.Env) fn.Kernel {
+	appendRow := func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		return appendJoined(env, dst, args, row), nil
+	}
+	return func(call *fn.Call) error { return call.AppendEach(appendRow) }
+}
+
+func appendJoined(env *fn.Env, joined []byte, args []*vector.Vector, row int) []byte {
 	elements, within, started := args[0].Children[0], args[0].Range(row), false
 	for i := int(within.Offset); i < int(within.End()); i++ {
 		texts, at := elements, i
@@ -45,7 +52,7 @@ func appendJoined(joined []byte, args []*vector.Vector, row int) ([]byte, error)
 		if started {
 			joined = args[1].AppendTextTo(joined, row)
 		}
-		joined, started = texts.AppendTextTo(joined, at), true
+		joined, started = texts.AppendTextTo(env.Pace(joined), at), true
 	}
-	return joined, nil
+	return joined
 }

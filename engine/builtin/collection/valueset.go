@@ -7,11 +7,13 @@ import (
 	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
+	"lakescript/engine/fn"
 )
 
 // valueSet numbers the distinct values among some rows of one flat vector, NULL included. It is
 // emptied for every array, which is why it is no [hash.Table].
 type valueSet struct {
+	env     *fn.Env
 	values  *vector.Vector
 	word    func(position int32) uint64
 	exact   bool // equal words mean equal values
@@ -28,8 +30,8 @@ type setMember struct {
 const scannedMembers = 16
 
 // open points the set at the vector of a batch.
-func (s *valueSet) open(values *vector.Vector) {
-	s.values, s.exact = values, true
+func (s *valueSet) open(env *fn.Env, values *vector.Vector) {
+	s.env, s.values, s.exact = env, values, true
 	switch values.Layout() {
 	case types.LayoutInt32:
 		s.word = wordsOf(vector.Values[int32](values))
@@ -122,6 +124,7 @@ func (s *valueSet) probe(wanted setMember) (number, free int) {
 		}
 		return -1, 0
 	}
+	s.env.AbortIfInterrupted()
 	mask := len(s.slots) - 1
 	for free = int(hash.Mix(0, wanted.word)>>32) & mask; s.slots[free] != 0; free = (free + 1) & mask {
 		number = int(s.slots[free]) - 1

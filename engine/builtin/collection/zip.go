@@ -160,7 +160,7 @@ func (z *mapZipper) zip(call *fn.Call) (err error) {
 	if err = z.keys.fill(call, []int{0, 1}); err != nil {
 		return err
 	}
-	z.set.open(z.keys.children[0])
+	z.set.open(z.env, z.keys.children[0])
 	z.picked, z.owners, z.values = z.picked[:0], z.owners[:0], [2]positions{z.values[0][:0], z.values[1][:0]}
 	if err = call.EachRow(func(row int) error { return z.match(call, row) }); err != nil {
 		return err

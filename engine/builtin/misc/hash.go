@@ -71,8 +71,8 @@ func hashing[H hashCode](result types.Type, newAlgorithm func() algorithm[H]) fu
 				return fn.Overload{}, sqlerr.HashOfVariant.New(site.Name)
 			}
 		}
-		return fn.Overload{Args: site.Types(), Result: result, SeesNulls: true, Infallible: true, NewKernel: func(*fn.Env) fn.Kernel {
-			return (&hasher[H]{algorithm: newAlgorithm()}).run
+		return fn.Overload{Args: site.Types(), Result: result, SeesNulls: true, Infallible: true, NewKernel: func(env *fn.Env) fn.Kernel {
+			return (&hasher[H]{algorithm: newAlgorithm(), env: env}).run
 		}}, nil
 	}
 }
@@ -80,6 +80,7 @@ func hashing[H hashCode](result types.Type, newAlgorithm func() algorithm[H]) fu
 // hasher makes the hash of each value the seed of the next.
 type hasher[H hashCode] struct {
 	algorithm[H]
+	env   *fn.Env
 	wide  [16]byte
 	ints  []uint32
 	longs []uint64
@@ -177,6 +178,7 @@ func (h *hasher[H]) addComposite(v *vector.Vector, row int, hash []H) {
 	case types.LayoutList:
 		elements := v.Range(row)
 		for i := elements.Offset; i < elements.End(); i++ {
+			h.env.AbortIfInterrupted()
 			h.add(v.Children[0], int(i), hash)
 		}
 	default:

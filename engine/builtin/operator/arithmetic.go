@@ -47,9 +47,15 @@ var (
 )
 
 func (op arithmetic) resolve(site *fn.Site) (fn.Overload, error) {
-	if o, handled, err := temporal.Arithmetic(op.symbol, site); handled {
-		return o, err
+	o, handled, err := temporal.Arithmetic(op.symbol, site)
+	if !handled {
+		o, err = op.resolveNumbers(site)
+		o.LastFirst = op.symbol != "+" && op.symbol != "-" && op.symbol != "*"
 	}
+	return o, err
+}
+
+func (op arithmetic) resolveNumbers(site *fn.Site) (fn.Overload, error) {
 	left, right := site.Args[0], site.Args[1]
 	common, ok := fn.CommonType(left.Type, right.Type)
 	if common.Kind == types.KindNull {

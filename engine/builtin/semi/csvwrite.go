@@ -85,7 +85,7 @@ func (o *Options) nestedCell(env *fn.Env, t types.Type) cast.Formatter {
 		}
 		elements := v.Range(row)
 		for i := range int(elements.Len) {
-			if dst = part(dst, v, 0, int(elements.Offset)+i, comma(i)); t.Kind == types.KindMap {
+			if dst = part(env.Pace(dst), v, 0, int(elements.Offset)+i, comma(i)); t.Kind == types.KindMap {
 				dst = part(dst, v, 1, int(elements.Offset)+i, " ->")
 			}
 		}

@@ -37,12 +37,48 @@ type extractor struct {
 	copying copyStyle
 }
 
-// extracting resolves a function of a text and a path.
+// extraction is a function of a text and a path.
+type extraction struct {
+	backticks bool
+	extract   func(e *extractor, steps []jsontext.Step) (string, bool)
+}
+
+func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step) (string, bool)) resolver {
+	x := extraction{backticks, extract}
+	o := x.overload(types.String, types.String)
+	o.Stages = &fn.Stages{Prepare: scanning, Finish: x.overload(types.String, types.String, types.Binary)}
+	return onText(o)
+}
+
+// scanning gives the nodes of a text, or NULL if it is malformed. It gives none if they are too many to keep.
+var scanning = fn.Overload{
+	Args: []types.Type{types.String}, Result: types.Binary, Infallible: true, Detachable: true,
+	NewKernel: newScanKernel,
+}
+
+func newScanKernel(*fn.Env) fn.Kernel {
+	const longestKept = 1 << 20
+	d := &jsontext.Document{Dialect: lenient}
+	return func(call *fn.Call) error {
+		return call.EachRow(func(row int) error {
+			switch text := call.Args[0].Text(row); {
+			case len(text) > longestKept:
+			case d.Scan(text):
+				call.Out.SetBytes(row, d.Nodes())
+			default:
+				return fn.ErrNull
+			}
+			return nil
+		})
+	}
+}
+
+// overload takes a text, a path and perhaps the result of [scanning].
 //
 //go:noinline
-func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step) (string, bool)) resolver {
-	o := fn.Overload{Args: []types.Type{types.String, types.String}, Result: types.String, NewKernel: func(*fn.Env) fn.Kernel {
-		e, paths := &extractor{Document: jsontext.Document{Dialect: lenient}}, pathCache{backticks: backticks}
+func (x extraction) overload(args ...types.Type) fn.Overload {
+	return fn.Overload{Args: args, Result: types.String, Infallible: true, Detachable: true, NewKernel: func(*fn.Env) fn.Kernel {
+		e, paths := &extractor{Document: jsontext.Document{Dialect: lenient}}, pathCache{backticks: x.backticks}
 		return func(call *fn.Call) error {
 			isParsed := false
 			return call.EachRow(func(row int) error {
@@ -50,8 +86,8 @@ func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step
 					paths.parse(call.Args[1].Text(row))
 					isParsed = call.Args[1].IsConstant()
 				}
-				if e.out = e.out[:0]; paths.ok && e.Scan(call.Args[0].Text(row)) {
-					if text, ok := extract(e, paths.steps); ok {
+				if paths.ok && e.open(call.Args, row) {
+					if text, ok := x.extract(e, paths.steps); ok {
 						call.Out.SetText(row, text)
 						return nil
 					}
@@ -60,7 +96,15 @@ func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step
 			})
 		}
 	}}
-	return onText(o.NeverFails())
+}
+
+// open reports whether the text of a row is well formed.
+func (e *extractor) open(args []*vector.Vector, row int) bool {
+	if e.out = e.out[:0]; len(args) < 3 || args[2].Text(row) == "" {
+		return e.Scan(args[0].Text(row))
+	}
+	e.Restore(args[0].Text(row), args[2].Text(row))
+	return true
 }
 
 func (e *extractor) element(n jsontext.Node, index int) (jsontext.Node, bool) {

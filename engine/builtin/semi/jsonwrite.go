@@ -27,9 +27,9 @@ func valueWriter(env *fn.Env, t types.Type, o *Options) cast.Formatter {
 	case types.KindStruct:
 		return structWriter(env, t.Fields(), o)
 	case types.KindArray:
-		return listWriter("[]", nil, NewJSONWriter(env, t.Element(), o))
+		return listWriter(env, "[]", nil, NewJSONWriter(env, t.Element(), o))
 	case types.KindMap:
-		return listWriter("{}", quoting(keyWriter(env, t.Key())), NewJSONWriter(env, t.Value(), o))
+		return listWriter(env, "{}", quoting(keyWriter(env, t.Key())), NewJSONWriter(env, t.Value(), o))
 	case types.KindVariant:
 		return cast.NewVariantJSON(o.within(env))
 	case types.KindString:
@@ -71,7 +71,7 @@ func keyWriter(env *fn.Env, t types.Type) cast.Formatter {
 	case t.IsDatetime() || t.IsInterval():
 		return func(dst []byte, v *vector.Vector, row int) []byte { return strconv.AppendInt(dst, v.Int(row), 10) }
 	case t.Kind == types.KindArray:
-		return listWriter("[]", nil, keyWriter(env, t.Element()))
+		return listWriter(env, "[]", nil, keyWriter(env, t.Element()))
 	case t.Kind != types.KindStruct:
 		return cast.NewFormatter(env, t)
 	}
@@ -107,12 +107,12 @@ func structWriter(env *fn.Env, fields []types.Field, o *Options) cast.Formatter 
 // listWriter writes a map, or an array if key is nil.
 //
 //go:noinline
-func listWriter(brackets string, key, value cast.Formatter) cast.Formatter {
+func listWriter(env *fn.Env, brackets string, key, value cast.Formatter) cast.Formatter {
 	return func(dst []byte, v *vector.Vector, row int) []byte {
 		dst = append(dst, brackets[0])
 		elements := v.Range(row)
 		for i := int(elements.Offset); i < int(elements.End()); i++ {
-			if dst = jsontext.AppendComma(dst); key != nil {
+			if dst = jsontext.AppendComma(env.Pace(dst)); key != nil {
 				dst = append(key(dst, v.Children[0], i), ':')
 			}
 			dst = value(dst, v.Children[len(v.Children)-1], i)

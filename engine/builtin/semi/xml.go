@@ -34,7 +34,7 @@ var XML = []*fn.Function{
 		Doc:      "Returns the type of a constant XML element, in the form that from_xml takes.",
 		Examples: []fn.Example{{SQL: "schema_of_xml('<order><n>2</n><n>5</n></order>')", Want: "STRUCT<n: ARRAY<BIGINT>>"}},
 		Resolve: sampled(func(o *Options, sample string) (string, error) {
-			root, ok := o.xml.parse(sample)
+			root, ok := o.xml.parse(fn.NewEnv(), sample)
 			if !ok {
 				return types.Struct(types.Field{Name: o.CorruptName, Type: types.String}).SQL(), nil
 			}
@@ -74,8 +74,8 @@ func (d xmlDialect) nameOf(name xml.Name) string {
 }
 
 // parse reads the first element of a text. The decoder expands no entity but XML's own five.
-func (d xmlDialect) parse(text string) (*element, bool) {
-	decoder := xml.NewDecoder(strings.NewReader(text))
+func (d xmlDialect) parse(env *fn.Env, text string) (*element, bool) {
+	decoder := xml.NewDecoder(env.Reader(text))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	for {
 		token, err := decoder.RawToken()
@@ -200,7 +200,7 @@ func resolveFromXML(site *fn.Site) (fn.Overload, error) {
 	return parsed(site, t, o, func(env *fn.Env) recordReader {
 		dialect, read := o.xml, o.elementReader(env, t)
 		return func(text string, out *vector.Vector, row int) bool {
-			if root, ok := dialect.parse(text); ok {
+			if root, ok := dialect.parse(env, text); ok {
 				return read([]*element{root}, out, row).finish(out, row)
 			}
 			return misfit.finish(out, row)

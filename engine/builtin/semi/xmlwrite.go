@@ -16,13 +16,14 @@ type xmlWriter struct {
 	null        string
 	writesNulls bool
 
+	env     *fn.Env
 	text    cast.Formatter
 	members []*xmlWriter
 	buffer  []byte
 }
 
 func newXMLWriter(env *fn.Env, t types.Type, o *Options) *xmlWriter {
-	w := &xmlWriter{xmlDialect: o.xml, null: o.null, writesNulls: o.hasNull, text: o.textWriter(env, t)}
+	w := &xmlWriter{xmlDialect: o.xml, null: o.null, writesNulls: o.hasNull, env: env, text: o.textWriter(env, t)}
 	for _, field := range t.Fields() {
 		w.members = append(w.members, newXMLWriter(env, field.Type, o))
 	}
@@ -39,8 +40,9 @@ type xmlMember struct {
 
 func (w *xmlWriter) membersOf(v *vector.Vector, row int) (members []xmlMember) {
 	add := func(name string, child, row int) {
-		if w.writesNulls || !v.Children[child].IsNull(row) {
-			members = append(members, xmlMember{w.members[child], name, v.Children[child], row})
+		if w.env.AbortIfInterrupted(); w.writesNulls || !v.Children[child].IsNull(row) {
+			members = vector.Grown(members, len(members)+1)
+			members[len(members)-1] = xmlMember{w.members[child], name, v.Children[child], row}
 		}
 	}
 	if v.Type.Kind == types.KindStruct {
@@ -108,7 +110,7 @@ func (w *xmlWriter) appendElement(dst []byte, name string, v *vector.Vector, row
 // appendChild writes a member on its own line. With repeats, an array is one element for each of its values.
 func (m xmlMember) appendChild(dst []byte, repeats bool, depth int) []byte {
 	if !repeats || m.values.Type.Kind != types.KindArray || m.values.IsNull(m.row) {
-		return m.appendElement(m.appendLine(dst, depth), m.name, m.values, m.row, depth)
+		return m.appendElement(m.appendLine(m.env.Pace(dst), depth), m.name, m.values, m.row, depth)
 	}
 	for _, value := range m.membersOf(m.values, m.row) {
 		value.name = m.name

@@ -27,21 +27,36 @@ var padFunctions = []*fn.Function{
 		Name: "repeat", Params: []string{"str", "n"},
 		Doc:      "Returns n copies of str, end to end.",
 		Examples: []fn.Example{{SQL: "repeat('na', 3)", Want: "nanana"}},
-		Resolve: keepingCollation(appending(of(types.String, types.Int), types.String, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-			return appendCopies(dst, args[0].Text(row), intAt(args[1], row))
-		})),
+		Resolve:  keepingCollation(copying(of(types.String, types.Int), types.String, appendRepeated)),
 	},
 	{
 		Name: "space", Params: []string{"n"},
-		Doc:      "Returns a string of n spaces.",
-		Examples: []fn.Example{{SQL: "'[' || space(3) || ']'", Want: "[   ]"}},
-		Overloads: overloads(appending(of(types.Int), types.String, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-			return appendCopies(dst, " ", intAt(args[0], row))
-		})),
+		Doc:       "Returns a string of n spaces.",
+		Examples:  []fn.Example{{SQL: "'[' || space(3) || ']'", Want: "[   ]"}},
+		Overloads: overloads(copying(of(types.Int), types.String, appendSpaces)),
 	},
 }
 
-func appendCopies(dst []byte, s string, n int) ([]byte, error) {
+// copying lifts an appender whose result can be far longer than its arguments, and so looks for interrupts.
+//
+//go:noinline
+func copying(args []types.Type, result types.Type, appendRow func(*fn.Env, []byte, []*vector.Vector, int) ([]byte, error)) fn.Overload {
+	return fn.Appending(args, result, func(env *fn.Env) fn.Appender {
+		return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+			return appendRow(env, dst, args, row)
+		}
+	})
+}
+
+func appendRepeated(env *fn.Env, dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+	return appendCopies(env, dst, args[0].Text(row), intAt(args[1], row))
+}
+
+func appendSpaces(env *fn.Env, dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+	return appendCopies(env, dst, " ", intAt(args[0], row))
+}
+
+func appendCopies(env *fn.Env, dst []byte, s string, n int) ([]byte, error) {
 	size := len(s) * n
 	if size <= 0 {
 		return dst, nil
@@ -54,8 +69,12 @@ func appendCopies(dst []byte, s string, n int) ([]byte, error) {
 		return binary.LittleEndian.AppendUint64(dst, lowBits*uint64(s[0]))[:start+size], nil
 	}
 	dst = append(vector.Roomy(dst, size), s...)
-	for done := len(s); done < size; done = len(dst) - start {
-		dst = append(dst, dst[start:start+min(done, size-done)]...)
+	for piece, end := len(s), start+size; len(dst) < end; {
+		if dst = append(dst, dst[start:start+min(piece, end-len(dst))]...); piece < 1<<20 {
+			piece *= 2
+		} else if err := env.Check(); err != nil {
+			return dst, err
+		}
 	}
 	return dst, nil
 }
@@ -67,28 +86,28 @@ func padding(before bool) resolver {
 		if site.Args[0].Type.Kind == types.KindBinary && (len(site.Args) == 2 || site.Args[2].Type.Kind == types.KindBinary) {
 			t, u, pad = types.Binary, inBytes, "\x00"
 		}
-		return keepingCollation(appending(of(t, types.Int, t)[:len(site.Args)], t, func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		return keepingCollation(copying(of(t, types.Int, t)[:len(site.Args)], t, func(env *fn.Env, dst []byte, args []*vector.Vector, row int) ([]byte, error) {
 			if len(args) == 3 {
-				return u.appendPadded(dst, args[0].Text(row), intAt(args[1], row), args[2].Text(row), before)
+				return u.appendPadded(env, dst, args[0].Text(row), intAt(args[1], row), args[2].Text(row), before)
 			}
-			return u.appendPadded(dst, args[0].Text(row), intAt(args[1], row), pad, before)
+			return u.appendPadded(env, dst, args[0].Text(row), intAt(args[1], row), pad, before)
 		}))(site)
 	}
 }
 
-func (u unit) appendPadded(dst []byte, s string, length int, pad string, before bool) ([]byte, error) {
+func (u unit) appendPadded(env *fn.Env, dst []byte, s string, length int, pad string, before bool) ([]byte, error) {
 	missing := length - u.count(s)
 	if missing <= 0 || pad == "" {
 		return append(dst, s[:u.offset(s, length)]...), nil
 	}
-	if !before {
+	if dst = vector.Roomy(dst, min(len(s)+missing, math.MaxInt32)); !before {
 		dst = append(dst, s...)
 	}
 	copies, rest := missing, ""
 	if len(pad) > 1 {
 		copies, rest = missing/u.count(pad), pad[:u.offset(pad, missing%u.count(pad))]
 	}
-	dst, err := appendCopies(dst, pad, copies)
+	dst, err := appendCopies(env, dst, pad, copies)
 	if dst = append(dst, rest...); before {
 		dst = append(dst, s...)
 	}

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -163,7 +162,7 @@ func insertCopies(dst []byte, at int, c byte, n int) []byte {
 	if n <= 0 {
 		return dst
 	}
-	dst = slices.Grow(dst, n)[:len(dst)+n]
+	dst = vector.Roomy(dst, n)[:len(dst)+n]
 	copy(dst[at+n:], dst[at:])
 	for i := range n {
 		dst[at+i] = c

@@ -44,7 +44,7 @@ func newLevenshtein(env *fn.Env) fn.Overload {
 	var target []rune
 	var costs []int32
 	return fn.Ternary(fn.String, fn.String, fn.Int, fn.Int, func(a, b string, threshold int32) (int32, error) {
-		target, costs = target[:0], costs[:0]
+		target, costs = vector.Sized(&target, len(b))[:0], vector.Sized(&costs, len(b))[:0]
 		for _, r := range b {
 			target, costs = append(target, r), append(costs, int32(len(costs)+1))
 		}

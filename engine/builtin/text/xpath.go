@@ -93,7 +93,7 @@ func evaluatingXPath(conversion string, result types.Type, write func(*fn.Call, 
 		if conversion != "" {
 			expression = conversion + "(" + source + ")"
 		}
-		return site.Choose(fn.Overload{Args: of(types.String, types.String), Result: result, NewKernel: func(*fn.Env) fn.Kernel {
+		return site.Choose(fn.Overload{Args: of(types.String, types.String), Result: result, NewKernel: func(env *fn.Env) fn.Kernel {
 			path, invalid := xpath.Compile(expression) // a compiled expression has state
 			return func(call *fn.Call) error {
 				return call.EachRow(func(row int) error {
@@ -104,7 +104,7 @@ func evaluatingXPath(conversion string, result types.Type, write func(*fn.Call, 
 					if invalid != nil {
 						return sqlerr.InvalidParameterValue.New("xpath", name, invalid)
 					}
-					document, err := xmlquery.Parse(strings.NewReader(text))
+					document, err := xmlquery.Parse(env.Reader(text))
 					if err != nil {
 						return sqlerr.InvalidParameterValue.New("xml", name, err)
 					}
