@@ -52,8 +52,7 @@ func (v *Vector) setOutside(i int, b []byte) {
 		checkLen(len(b))
 		own.tail = b[:0:min(cap(b), MaxLen)]
 	}
-	v.bodies = append(v.bodies, own.tail[:cap(own.tail)])
-	own.tailAt = len(v.bodies)
+	v.listTail()
 	v.SetBuilt(i, b)
 }
 
@@ -132,7 +131,7 @@ func Pinned(src *Vector) *Vector {
 	if src.layout == types.LayoutView {
 		v.Reset(src.n)
 		v.copyShallow(0, src, First(src.n))
-		v.bodies = slices.Clone(src.bodies)
+		v.bodies, v.transient = slices.Clone(src.bodies), src.transient
 	} else {
 		v.Append(src, First(src.n))
 	}

@@ -107,13 +107,18 @@ func (v *Vector) storeLong(s string) View {
 		v.ReserveText(max(len(s), own.bodySize))
 	}
 	if own.tailAt == 0 {
-		v.bodies = append(v.bodies, own.tail[:cap(own.tail)])
-		own.tailAt, v.transient = len(v.bodies), v.transient || !own.perpetual
+		v.listTail()
 	}
 	offset := len(own.tail)
 	own.tail = append(own.tail, s...)
 	prefix := binary.LittleEndian.Uint32(AsBytes(s))
 	return View{uint64(len(s)) | uint64(prefix)<<32, uint64(own.tailAt-1) | uint64(offset)<<32}
+}
+
+// listTail makes the body that is being filled one of the vector's.
+func (v *Vector) listTail() {
+	v.bodies = append(v.bodies, v.own.tail[:cap(v.own.tail)])
+	v.own.tailAt, v.transient = len(v.bodies), v.transient || !v.own.perpetual
 }
 
 // resetBodies keeps only the last body, which is the largest.
