@@ -72,10 +72,7 @@ func newEncoder(t types.Type) encoder { return encoder{flat: vector.New(t, 0)} }
 
 func (e *encoder) add(src *vector.Vector, rows vector.Selection) {
 	if e.flat.Layout() == types.LayoutView && e.flat.Len() == 0 {
-		if e.dictionary == nil {
-			e.dictionary = newDictionary(e.flat.Type)
-		}
-		coded := e.dictionary.add(src, rows)
+		coded := e.coder().add(src, rows)
 		if coded == rows.Len {
 			return
 		}
@@ -83,6 +80,13 @@ func (e *encoder) add(src *vector.Vector, rows vector.Selection) {
 		rows = rows.Part(coded, rows.Len-coded)
 	}
 	e.addFlat(src, rows)
+}
+
+func (e *encoder) coder() *dictionary {
+	if e.dictionary == nil {
+		e.dictionary = newDictionary(e.flat.Type)
+	}
+	return e.dictionary
 }
 
 func (e *encoder) addFlat(src *vector.Vector, rows vector.Selection) {

@@ -222,6 +222,9 @@ func (p *patcher) listPlaces(patches []patch) []int32 {
 // overlay gives the c-th encoder the old values with the patches written over them.
 func (p *patcher) overlay(c int, old *vector.Vector, rows int, patches []patch) {
 	e, gathered, places := &p.encoders[c], p.gathered[c], p.places
+	if old.Layout() == types.LayoutView && old.Form() != vector.Flat && p.overlayCodes(c, old, rows, patches) {
+		return
+	}
 	e.addFlat(old, vector.First(rows))
 	if e.flat.MayHaveNulls() {
 		for _, place := range places {
@@ -233,9 +236,22 @@ func (p *patcher) overlay(c int, old *vector.Vector, rows int, patches []patch) 
 		e.flat.Scatter(places[:patch.rows.Len], gathered)
 		places = places[patch.rows.Len:]
 	}
-	if old.Layout() == types.LayoutView && old.Form() != vector.Flat { // it may well suit a dictionary still
-		patched := e.flat
-		e.flat = vector.New(patched.Type, 0)
-		e.add(patched, vector.First(rows))
+}
+
+// overlayCodes is overlay for strings that suit a dictionary. It reports false if they no longer do.
+func (p *patcher) overlayCodes(c int, old *vector.Vector, rows int, patches []patch) bool {
+	d := p.encoders[c].coder()
+	suits := d.add(old, vector.First(rows)) == rows
+	for _, patch := range patches {
+		suits = suits && d.add(patch.values[c], patch.rows) == patch.rows.Len
 	}
+	if !suits {
+		d.reset()
+		return false
+	}
+	for i, place := range p.places {
+		d.codes[place] = d.codes[rows+i]
+	}
+	d.codes = d.codes[:rows]
+	return true
 }

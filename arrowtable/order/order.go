@@ -51,6 +51,7 @@ type Sorter struct {
 	rows, before []int32
 	words, spare []uint64
 	lanes        []*lane
+	moved        bool
 
 	mutex   sync.Mutex
 	pending []run
@@ -94,7 +95,7 @@ func (s *Sorter) Sort(keys []Key, n int) ([]int32, error) {
 	}
 	vector.Sized(&s.words, n)
 	vector.Sized(&s.spare, n)
-	if n < largeRows {
+	if s.moved = false; n < largeRows {
 		return rows, s.lanes[0].sortRun(run{end: n})
 	}
 	for s.pending = append(s.pending[:0], run{end: n}); len(s.pending) > 0; {
@@ -170,10 +171,16 @@ func (s *Sorter) sortLarge(r run) error {
 		return nil
 	}
 	shift, unsorted := r.positionBits(), s.spare[r.start:r.end]
-	before := vector.Sized(&s.before, len(rows))
+	var before []int32 // nil while the rows are still in their first order
+	if s.moved {
+		before = vector.Sized(&s.before, len(rows))
+	}
+	s.moved = true
 	var reached stop
 	err := s.share(len(rows), func(worker, start, end int) {
-		copy(before[start:end], rows[start:end])
+		if before != nil {
+			copy(before[start:end], rows[start:end])
+		}
 		if at := s.lanes[worker].encode(unsorted[start:end], rows[start:end], start, r.from, shift); start == 0 {
 			reached = at
 		}
@@ -191,7 +198,9 @@ func (s *Sorter) sortLarge(r run) error {
 		}
 		mask := uint64(1)<<shift - 1
 		for i, word := range words[start:end] {
-			rows[start+i] = before[word&mask]
+			if rows[start+i] = int32(word & mask); before != nil {
+				rows[start+i] = before[word&mask]
+			}
 		}
 		return l.refine(r.start+start, r.start+end, shift, reached)
 	})

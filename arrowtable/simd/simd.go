@@ -3,6 +3,7 @@
 package simd
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 	"unsafe"
@@ -32,6 +33,24 @@ func KeepRange[T Unsigned](bitmap []uint64, values []T, low, span T) {
 			}
 		}
 		bitmap[w] &= word
+	}
+}
+
+// InRange sets out[i] to 1 where [KeepRange] would keep the value and to 0 elsewhere, or the reverse if flip is 1.
+func InRange[T Unsigned](out []uint8, values []T, low, span T, flip uint8) {
+	const ones, block = 0x0101010101010101, 1024
+	var bitmap [block / 64]uint64
+	for ; len(out) > 0; out, values = out[min(block, len(out)):], values[min(block, len(out)):] {
+		n := min(block, len(out))
+		Fill(bitmap[:(n+63)/64], n)
+		KeepRange(bitmap[:], values[:n], low, span)
+		for i := 0; i+8 <= n; i += 8 {
+			eight := bitmap[i/64] >> (i & 63) & 0xFF * ones & 0x8040201008040201 // a bit in each byte
+			binary.LittleEndian.PutUint64(out[i:], (eight+0x7F*ones)>>7&ones^uint64(flip)*ones)
+		}
+		for i := n &^ 7; i < n; i++ {
+			out[i] = uint8(bitmap[i/64]>>(i&63))&1 ^ flip
+		}
 	}
 }
 

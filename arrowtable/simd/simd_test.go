@@ -109,3 +109,19 @@ func TestIndex(t *testing.T) {
 		}
 	}
 }
+
+func TestInRange(t *testing.T) {
+	values := make([]uint16, 2503)
+	for i := range values {
+		values[i] = uint16(i * 7919)
+	}
+	for flip := range uint8(2) {
+		out := make([]uint8, len(values))
+		InRange(out, values, 60_000, 20_000, flip)
+		for i, x := range values {
+			if inside := x >= 60_000 || x <= 14_464; inside != (out[i] != flip) || out[i] > 1 {
+				t.Fatalf("%d gives %d with flip %d", x, out[i], flip)
+			}
+		}
+	}
+}

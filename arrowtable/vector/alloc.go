@@ -25,10 +25,11 @@ func checkLen(n int) {
 }
 
 const (
-	chargedFrom  = 4 << 10 // smaller buffers are not worth an atomic add
-	recycleEvery = 8 << 20
-	checkEvery   = 32 << 20 // reading the heap's size takes about a microsecond
-	runtimeBytes = 32 << 20 // for stacks and the collector's own tables
+	chargedFrom   = 4 << 10 // smaller buffers are not worth an atomic add
+	recycleEvery  = 8 << 20
+	recycledShare = 16       // of a large heap, which takes longer to collect
+	checkEvery    = 32 << 20 // reading the heap's size takes about a microsecond
+	runtimeBytes  = 32 << 20 // for stacks and the collector's own tables
 )
 
 var budget struct{ limit, unchecked, uncollected, exempt atomic.Int64 }
@@ -95,10 +96,10 @@ func Charge(bytes int) {
 }
 
 // Recycle collects garbage if many large buffers were made since it last did. Call it between
-// statements. Buffers hold no pointers, so it takes about a millisecond, whereas waiting for the heap to
+// statements. Buffers hold no pointers, so it takes a few milliseconds a gigabyte, whereas waiting for the heap to
 // double makes the next statement touch fresh memory, at up to 2 ms a megabyte on a virtual machine.
 func Recycle() {
-	if budget.uncollected.Load() >= recycleEvery {
+	if made := budget.uncollected.Load(); made >= recycleEvery && made >= heapBytes()/recycledShare {
 		budget.uncollected.Store(0)
 		runtime.GC()
 	}

@@ -19,15 +19,19 @@ type aggregate struct {
 	feed   feed[*aggregator]
 	claims claims
 	piled  func() *piledAggregate // nil if the groups must stay with the workers
+	enough int                    // unless 0, any that many groups will do
 	dealt  bool                   // the parts of this run are piles
 }
 
-func (p *program) newAggregate(node *plan.Aggregate) operator {
+// newAggregate takes the number of rows that are wanted, or 0 for all.
+func (p *program) newAggregate(node *plan.Aggregate, wanted int) operator {
 	if rollup := p.newRollup(node); rollup != nil {
 		return rollup
 	}
 	a := p.aggregateOver(node, p.build(node.Input))
-	if p.Optimize {
+	if len(node.Calls) == 0 && wanted > 0 {
+		a.enough = wanted
+	} else if p.Optimize {
 		a.piled = sync.OnceValue(func() *piledAggregate { return newPiledAggregate(node) })
 	}
 	return a
@@ -39,14 +43,23 @@ func (p *program) aggregateOver(node *plan.Aggregate, input operator) *aggregate
 	a.feed.serial = slices.ContainsFunc(node.Calls, func(call *plan.AggregateCall) bool { return call.Func.Ordered })
 	a.feed.newSink = func(batch *eval.Batch) *aggregator {
 		worker := p.newAggregator(node, batch)
-		if worker.piled = a.piled; len(node.Keys) == 1 {
-			if sources := p.sources(nil, node.Input, node.Keys[0].WidenedColumn()); len(sources) > 0 {
-				worker.source = &sources[0]
-			}
-		}
+		worker.of = a
 		return worker
 	}
 	return a
+}
+
+// keyBounds encloses each key that is a stored column of integers.
+func (a *aggregate) keyBounds() []bounds {
+	all := make([]bounds, len(a.node.Keys))
+	for k, key := range a.node.Keys {
+		if all[k] = noBounds; key.Type.Layout().IsInteger() {
+			if sources := a.feed.program.sources(nil, a.node.Input, key.WidenedColumn()); len(sources) > 0 {
+				all[k] = sources[0].bounds()
+			}
+		}
+	}
+	return all
 }
 
 // aggregator is one worker's groups.
@@ -57,11 +70,10 @@ type aggregator struct {
 	keys    *eval.List
 	groups  *grouping
 	calls   []*aggregation
-	source  *storedColumn // of the key, if there is one key
-	parts   int           // of the input
+	parts   int // of the input
 
-	piled  func() *piledAggregate
-	dealer *dealer // unless nil, it takes the inputs of all further rows
+	of     *aggregate // nil for one that is not fed
+	dealer *dealer    // unless nil, it takes the inputs of all further rows
 	inputs *eval.List
 }
 
@@ -115,7 +127,7 @@ func (a *aggregator) grow(groups int) {
 func (a *aggregator) take(part int) error {
 	progress := float64(part+1) / float64(a.parts)
 	if a.dealer == nil && a.groups.isFull(a.program) {
-		if ahead := a.groups.forecast(progress, a.source); !a.startDealing(ahead) {
+		if ahead := a.groups.forecast(progress, a.of.keyBounds()); !a.startDealing(ahead) {
 			a.grow(a.groups.makeRoom(ahead))
 		}
 	}
@@ -131,7 +143,10 @@ func (a *aggregator) take(part int) error {
 			call.distinct.prepare(a.program, progress)
 		}
 	}
-	return a.update()
+	if err := a.update(); err != nil || a.of.enough == 0 || a.groups.count < a.of.enough {
+		return err
+	}
+	return errEnough
 }
 
 // update adds the batch to the groups.

@@ -63,15 +63,15 @@ func (g *grouping) isFull(p *program) bool { return g.count >= max(g.planned, 16
 // outlook is what a worker expects of its whole share of the input.
 type outlook struct {
 	groups, rows int
-	low, high    int64 // enclose a key of one integer, if known
-	dense        bool  // the keys will index an array
-	clustered    bool  // equal keys lie together
+	bounds            // of a key of one integer
+	dense        bool // the keys will index an array of modest size
+	clustered    bool // equal keys lie together
 }
 
 // forecast is told the share of the input that has been read. It takes the keys for random draws, whose
 // repeats so far tell how many values there are to draw from.
-func (g *grouping) forecast(progress float64, source *storedColumn) outlook {
-	const mostGrowth = 64
+func (g *grouping) forecast(progress float64, keys []bounds) outlook {
+	const mostGrowth, modestSpan = 64, 1 << 23
 	seen, count := float64(g.seen), float64(g.count)
 	values := seen * seen / (2 * max(seen-count, 1))
 	expected := values * -math.Expm1(-seen/progress/values)
@@ -80,8 +80,14 @@ func (g *grouping) forecast(progress float64, source *storedColumn) outlook {
 		expected = count / progress
 	}
 	ahead.groups = int(min(max(1.1*expected, 2*count), 1.1*count/progress, mostGrowth*count)) + vector.BatchRows
-	ahead.low, ahead.high = source.bounds()
-	ahead.dense = g.table.WouldBeDense(ahead.groups, ahead.low, ahead.high)
+	if ahead.bounds = noBounds; len(keys) == 1 {
+		ahead.bounds = keys[0]
+	}
+	span := 1.0
+	for _, key := range keys {
+		span *= max(float64(key.high)-float64(key.low), 0) + 1
+	}
+	ahead.dense = span <= modestSpan && g.table.WouldBeDense(ahead.groups, ahead.low, ahead.high)
 	return ahead
 }
 

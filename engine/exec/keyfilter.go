@@ -39,16 +39,18 @@ type storedColumn struct {
 	column int
 }
 
-// bounds encloses the values of a column of integers. For any other column, and for nil, low exceeds high.
-func (c *storedColumn) bounds() (low, high int64) {
-	low, high = math.MaxInt64, math.MinInt64
-	if c != nil && c.scan.node.Output[c.column].Type.Layout().IsInteger() {
-		for _, group := range c.scan.groups {
-			page := c.scan.page(group, c.column)
-			low, high = min(low, page.Min), max(high, page.Max)
-		}
+// bounds enclose some integers. If there are none, or they are unknown, low exceeds high.
+type bounds struct{ low, high int64 }
+
+var noBounds = bounds{math.MaxInt64, math.MinInt64}
+
+func (c storedColumn) bounds() bounds {
+	b := noBounds
+	for _, group := range c.scan.groups {
+		page := c.scan.page(group, c.column)
+		b = bounds{min(b.low, page.Min), max(b.high, page.Max)}
 	}
-	return low, high
+	return b
 }
 
 // sources appends the stored columns whose values a column of a node has, such that leaving out their

@@ -38,10 +38,19 @@ func (s *scan) lookUp() bool {
 		point.term.settled = true
 		return true
 	}
-	const mostKeys = 64
 	return slices.ContainsFunc(s.joins, func(join *keyFilter) bool {
-		return join.selective && join.keys.Len() <= mostKeys && s.find(&join.found, join.column, join.keys)
+		return join.selective && join.keys.Len() <= join.mostLookups() && s.find(&join.found, join.column, join.keys)
 	})
+}
+
+// mostLookups is the number of keys at which a scan catches up with an index. One that tests stored integers is quick.
+func (f *keyFilter) mostLookups() int {
+	const always, rowsPerLookup, testedRowsPerLookup = 64, 128, 2048
+	rows := int(f.scan.node.Table.RowCount())
+	if f.tested {
+		return max(always, rows/testedRowsPerLookup)
+	}
+	return max(always, rows/rowsPerLookup)
 }
 
 // find makes parts of the rows that have one of the keys, which may be wider integers than the column's.

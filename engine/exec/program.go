@@ -7,6 +7,7 @@
 package exec
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -134,7 +135,7 @@ func (p *program) newOperator(node plan.Node) operator {
 	case *plan.Join:
 		return p.newJoin(n)
 	case *plan.Aggregate:
-		return p.newAggregate(n)
+		return p.newAggregate(n, 0)
 	case *plan.Expand:
 		return &expand{p, n, p.build(n.Input)}
 	case *plan.Sort:
@@ -171,7 +172,7 @@ type feed[S sink] struct {
 	streams []stream
 	all     []S
 	sinks   []S // those of the current run
-	failed  atomic.Bool
+	stopped atomic.Bool
 }
 
 type sink interface {
@@ -180,6 +181,9 @@ type sink interface {
 	// take consumes the batch that the sink was made for.
 	take(part int) error
 }
+
+// errEnough is how a sink says that no more rows are needed, by it or by any other.
+var errEnough = errors.New("enough rows")
 
 // largeRun is the number of rows above which making new buffers costs little beside filling them.
 const largeRun = 1 << 16
@@ -212,11 +216,11 @@ func (f *feed[S]) run() error {
 }
 
 func (f *feed[S]) pourAll() error {
-	f.failed.Store(false)
+	f.stopped.Store(false)
 	return parallel.Do(len(f.sinks), func(worker int) error {
 		done := false
-		defer func() { f.failed.CompareAndSwap(false, !done) }()
-		err := f.pour(worker, &f.failed)
+		defer func() { f.stopped.CompareAndSwap(false, !done) }()
+		err := f.pour(worker, &f.stopped)
 		done = err == nil
 		return err
 	})
@@ -229,7 +233,10 @@ func (f *feed[S]) pour(worker int, stop *atomic.Bool) error {
 		if part == finished || err != nil {
 			return err
 		}
-		if err := sink.take(part); err != nil {
+		if err := sink.take(part); errors.Is(err, errEnough) {
+			f.stopped.Store(true)
+			return nil
+		} else if err != nil {
 			return err
 		}
 	}

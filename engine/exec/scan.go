@@ -147,7 +147,8 @@ func (s *scan) testFor(term *scanTerm, rows int) (test valueTest, ok bool) {
 		test.nulls = true
 		return test, true
 	}
-	low, high := (&storedColumn{s, term.column}).bounds()
+	stored := storedColumn{s, term.column}.bounds()
+	low, high := stored.low, stored.high
 	if low > high || uint64(high-low) >= uint64(min(rows/rowsPerValue, 1<<17)) {
 		return test, false
 	}

@@ -99,8 +99,13 @@ type limit struct {
 }
 
 func (p *program) newLimit(node *plan.Limit) operator {
-	if sort, ok := node.Input.(*plan.Sort); ok && p.Optimize && node.Count >= 0 {
-		return &limit{node: node, input: p.profile.watch(sort, p.newSort(sort, int(node.Count+node.Offset)))}
+	if wanted := int(node.Count + node.Offset); p.Optimize && node.Count >= 0 {
+		switch input := node.Input.(type) {
+		case *plan.Sort:
+			return &limit{node: node, input: p.profile.watch(input, p.newSort(input, wanted))}
+		case *plan.Aggregate:
+			return &limit{node: node, input: p.profile.watch(input, p.newAggregate(input, wanted))}
+		}
 	}
 	return &limit{node: node, input: p.build(node.Input)}
 }

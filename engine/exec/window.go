@@ -59,11 +59,8 @@ func (w *window) placeCall(call *plan.WindowCall) windowCall {
 	}
 	placed := windowCall{WindowCall: call, filter: optional(call.Filter), start: optional(call.Frame.Start.Key), end: optional(call.Frame.End.Key)}
 	for _, arg := range call.Args {
-		switch {
-		case arg.Op == plan.OpLiteral:
+		if arg = guarded(&call.AggregateCall, arg); arg.Op == plan.OpLiteral {
 			arg = nil
-		case call.Filter != nil && arg.Op != plan.OpColumn: // it must not fail on a row that the filter rejects
-			arg = plan.Case(call.Filter, arg, plan.Null(arg.Type))
 		}
 		placed.args = append(placed.args, optional(arg))
 	}

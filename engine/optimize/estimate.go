@@ -168,13 +168,17 @@ func (o *optimizer) joinRows(join *plan.Join) float64 {
 }
 
 // keyValues estimates among how many values the keys of a join are spread, from each side's values before any filter
-// and its rows after. The fewer values are taken to lie among the others, and a filter on those to aim at the ones in
-// use, as one on a calendar does.
+// and its rows after. If one side has far more values, a filter on it is taken to aim at the ones that the other
+// side uses, as one on a calendar does.
 func keyValues(leftValues, leftRows, rightValues, rightRows float64) float64 {
-	if leftValues > rightValues {
+	const far = 4
+	switch {
+	case leftValues > far*rightValues:
 		return max(rightValues, min(leftValues, leftRows))
+	case rightValues > far*leftValues:
+		return max(leftValues, min(rightValues, rightRows))
 	}
-	return max(leftValues, min(rightValues, rightRows))
+	return max(leftValues, rightValues)
 }
 
 // keySpread estimates the number of values of a join's key. The parts of a composite key are seldom

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"lakescript/arrowtable/simd"
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/decimal"
@@ -83,10 +84,17 @@ func compareNumbers[T number](c comparison) fn.Overload {
 				a, b, relation = b, a, relation.mirrored()
 			}
 			out, xs, ys := vector.Values[uint8](call.Out)[:rows], vector.Values[T](a), vector.Values[T](b)
-			if b.IsConstant() {
-				compareWithConstant(out, xs, ys[0], relation, c.negate)
-			} else {
+			switch {
+			case !b.IsConstant():
 				compareColumns(out, xs, ys, relation, c.negate)
+			case isNaN(ys[0]) == 1:
+				for i := range out {
+					out[i] = [...]uint8{equal: isNaN(xs[i]), less: 1 - isNaN(xs[i]), greater: 0}[relation] ^ c.negate
+				}
+			case a.Layout().IsInteger() && rows >= 64:
+				compareWithInteger(out, a, int64(ys[0]), relation, c.negate)
+			default:
+				compareWithConstant(out, xs, ys[0], relation, c.negate)
 			}
 			return nil
 		}),
@@ -94,20 +102,43 @@ func compareNumbers[T number](c comparison) fn.Overload {
 	}
 }
 
+// compareWithInteger tests a range, which the processor does for several values at once.
+func compareWithInteger(out []uint8, xs *vector.Vector, y int64, relation relation, negate uint8) {
+	least := int64(-1) << (8*xs.Width() - 1)
+	low, high := y, y
+	switch relation {
+	case less:
+		high, negate = ^least, negate^1
+	case greater:
+		low, negate = least, negate^1
+	}
+	switch span := high - low; xs.Width() {
+	case 1:
+		simd.InRange(out, vector.Values[uint8](xs), uint8(low), uint8(span), negate)
+	case 2:
+		simd.InRange(out, vector.Values[uint16](xs), uint16(low), uint16(span), negate)
+	case 4:
+		simd.InRange(out, vector.Values[uint32](xs), uint32(low), uint32(span), negate)
+	default:
+		simd.InRange(out, vector.Values[uint64](xs), uint64(low), uint64(span), negate)
+	}
+}
+
+// compareWithConstant takes one that is no NaN.
 func compareWithConstant[T number](out []uint8, xs []T, y T, relation relation, negate uint8) {
 	xs = xs[:len(out)]
 	switch relation {
 	case equal:
 		for i, x := range xs {
-			out[i] = isEqual(x, y) ^ negate
+			out[i] = bit(x == y) ^ negate
 		}
 	case less:
 		for i, x := range xs {
-			out[i] = isLess(x, y) ^ negate
+			out[i] = bit(x < y) ^ negate
 		}
 	case greater:
 		for i, x := range xs {
-			out[i] = isLess(y, x) ^ negate
+			out[i] = bit(x <= y) ^ negate ^ 1
 		}
 	}
 }
