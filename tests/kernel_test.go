@@ -197,6 +197,13 @@ func TestKernelServesBesideStrayAndStalledClients(t *testing.T) {
 		reply, _ := c.execute("-- " + strings.Repeat("x", 1<<20))
 		c.expect(reply, "status", "ok")
 	}
+	stalled := channel{socket: c.dial(zmq4.NewDealer, "shell")}
+	var last string
+	for range 3 { // each reply holds the latest of those cells, and is never read
+		last = c.send(stalled, "history_request", `{"hist_access_type": "tail", "n": 12}`)
+	}
+	c.published(last)
+	c.expectValue("6 * 7", "42")
 }
 
 func TestKernelCompletesInCodePoints(t *testing.T) {

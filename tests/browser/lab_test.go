@@ -30,6 +30,7 @@ const (
 
 // userSettings keep every cell in the page, and notices and animations out of it.
 var userSettings = map[string]string{
+	"completer-extension/manager":     `{"providerTimeout": 60000}`, // a busy machine takes more than the usual second
 	"notebook-extension/tracker":      `{"windowingMode": "none"}`,
 	"apputils-extension/notification": `{"fetchNews": "false", "checkForUpdates": false}`,
 	"docmanager-extension/plugin":     `{"autosave": false}`,
