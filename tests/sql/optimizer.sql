@@ -107,7 +107,7 @@ SELECT count(*) FROM (SELECT 'a long key number ' || id AS k FROM range(190000))
 JOIN (SELECT 'a long key number ' || id * 2 AS k FROM range(180000)) b USING (k);
 --> 95000
 
--- Many long stored keys are joined by their hashes.
+-- Long keys that repeat, and one that is NULL.
 CREATE TABLE long_keys AS SELECT id, nullif('a long key number ' || id % 60000, 'a long key number 7') AS k FROM range(70000);
 SELECT count(*), count(b.id), count(a.id) FROM long_keys a FULL JOIN long_keys b ON a.k = b.k;
 --> 90000 | 89998 | 89998

@@ -1,0 +1,91 @@
+-- What queries do only when they have many rows.
+CREATE TABLE visits AS
+SELECT id, CAST(nullif(id * 7919 % 53, 5) AS INT) AS shop, id * id % 99991 * 1000003 AS device, 7 AS release,
+  DATE '2024-01-01' + CAST(nullif(id * 31 % 400, 9) AS INT) AS day, 'a long page name ' || id * 17 % 9001 AS page,
+  nullif(id % 1000, 0) / 8 AS seconds
+FROM range(70000);
+--> ok
+
+CREATE TABLE shops AS
+SELECT CAST(id AS INT) AS shop, nullif('a long region name ' || id % 5, 'a long region name 4') AS region, nullif(id % 4, 0) AS size
+FROM range(40);
+--> ok
+
+-- A shop without a region and size, and no shop at all, are one group.
+SELECT region, size, count(*) FROM (SELECT v.id, region, size FROM visits v LEFT JOIN shops USING (shop))
+WHERE id > 10 GROUP BY ALL ORDER BY 1, 2 LIMIT 5;
+--> NULL | NULL | 21129
+--> NULL | 1 | 2641
+--> NULL | 2 | 2641
+--> NULL | 3 | 2641
+--> a long region name 0 | NULL | 2641
+
+SELECT region, size, count(*), grouping_id() FROM visits JOIN shops USING (shop) GROUP BY ROLLUP (region, size) ORDER BY 1, 2, 4 LIMIT 5;
+--> NULL | NULL | 2642 | 0
+--> NULL | NULL | 10566 | 1
+--> NULL | NULL | 51510 | 3
+--> NULL | 1 | 2641 | 0
+--> NULL | 2 | 2641 | 0
+
+SELECT region, count(DISTINCT page) FROM visits JOIN shops USING (shop) GROUP BY CUBE (region) ORDER BY 1, 2 LIMIT 3;
+--> NULL | 7623
+--> NULL | 9001
+--> a long region name 0 | 7284
+
+-- Many groups, with a filter that keeps an argument from failing.
+SELECT count(*), sum(n), sum(parts), max(last) FROM (
+  SELECT count(*) AS n, sum(100 DIV (id % 3)) FILTER (WHERE id % 3 > 0) AS parts, max(page) AS last FROM visits GROUP BY device, shop);
+--> 69623 | 70000 | 3499950 | a long page name 999
+
+SELECT count(DISTINCT device), count(DISTINCT page, shop), count(DISTINCT id || page) FROM visits;
+--> 49996 | 68680 | 70000
+
+SELECT count(*), sum(n) FROM (SELECT count(*) AS n FROM visits GROUP BY page, shop, day);
+--> 70000 | 70000
+
+SELECT count(*), count(DISTINCT device) FROM (SELECT DISTINCT device FROM visits LIMIT 3000 OFFSET 10);
+--> 3000 | 3000
+
+-- Functions of a date, one of which fails for a day that no row has.
+SELECT date_format(day, 'yyyy-MM') AS month, count(*), sum(dayofweek(day)) FROM visits GROUP BY 1 ORDER BY 1 LIMIT 3;
+--> NULL | 175 | NULL
+--> 2024-01 | 5250 | 20475
+--> 2024-02 | 5075 | 20475
+
+SELECT sum(1000 DIV datediff(day, DATE '2024-01-10')) FROM visits;
+--> 616350
+
+-- Totals over partitions, and the first rows of each.
+SELECT sum(id * total), sum(rows) FROM (
+  SELECT id, sum(seconds) OVER (PARTITION BY shop) AS total, count(*) FILTER (WHERE seconds > 60) OVER () AS rows FROM visits);
+--> 2.020354884211925E14 | 2543100000
+
+SELECT count(*), sum(id) FROM (SELECT id, rank() OVER (PARTITION BY shop ORDER BY seconds DESC) AS place FROM visits) WHERE place <= 3;
+--> 176 | 6307682
+
+SELECT count(*), sum(id) FROM (SELECT id, row_number() OVER (PARTITION BY shop ORDER BY seconds, id) AS place FROM visits) WHERE place = 2;
+--> 53 | 1739036
+
+-- A shared query keeps the rows that any reader wants.
+WITH daily AS (SELECT shop, year(day) AS y, count(*) AS n FROM visits GROUP BY ALL)
+SELECT count(*), sum(a.n - b.n) FROM daily a JOIN daily b USING (shop) WHERE a.y = 2024 AND b.y = 2025 AND a.shop < 20;
+--> 19 | 20769
+
+-- Keys too sparse for a bitmap, and a column that is the same in all rows.
+SELECT count(*), sum(id) FROM visits JOIN (SELECT id * id * 1000003 AS device FROM range(30)) USING (device) WHERE release IN (7, 9);
+--> 30 | 435
+
+SELECT count(*) FROM visits WHERE release = 8 OR release IS NULL;
+--> 0
+
+SELECT count(*) FROM visits WHERE shop = 1 OR shop = 2 OR shop = 3 OR shop = 50 OR NOT NOT (day IS NULL);
+--> 5446
+
+SELECT count_if(known) FROM (SELECT EXISTS (SELECT 1 FROM shops s WHERE s.shop = v.shop AND s.size > 1) AS known FROM visits v);
+--> 26415
+
+SELECT count(*), count(size) FROM visits v LEFT JOIN shops s ON s.shop = v.shop OR s.size = v.id OR s.shop = v.id % 700;
+--> 72897 | 41275
+
+SELECT count(*) FROM visits v JOIN shops s ON v.shop = s.shop AND (v.id < 100 AND s.size = 1 OR v.id > 69000 AND s.size = 2);
+--> 206
