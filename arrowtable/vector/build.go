@@ -23,7 +23,7 @@ func (v *Vector) TextRoom(bytes int) []byte {
 
 func (v *Vector) growText(bytes int) {
 	checkLen(bytes)
-	v.ReserveText(max(min(bytes+textSlack, MaxLen), min(2*cap(v.own.tail), fullBodySize), firstBodySize))
+	v.nextBody(min(bytes+textSlack, MaxLen))
 }
 
 // SetBuilt is [Vector.SetBytes] for what was appended to a [Vector.TextRoom], even if it outgrew that.
@@ -77,7 +77,13 @@ func (v *Vector) AppendTextTo(dst []byte, row int) []byte {
 		binary.LittleEndian.PutUint64(dst[at+4:at+MaxInline], view.Tail)
 		return dst[:at+view.Len()]
 	}
-	return append(Roomy(dst, view.Len()), v.TextOf(view)...)
+	s, at := AsBytes(v.TextOf(view)), len(dst)
+	if dst = Roomy(dst, len(s)); len(s) < 16 || len(s) > 32 {
+		return append(dst, s...)
+	}
+	dst = dst[:at+len(s)] // two moves that overlap cost less than a call
+	*(*[16]byte)(dst[at:]), *(*[16]byte)(dst[len(dst)-16:]) = [16]byte(s), [16]byte(s[len(s)-16:])
+	return dst
 }
 
 // Roomy returns a text with room for more bytes. Use it wherever the data decides how long a text gets.

@@ -103,8 +103,7 @@ func (v *Vector) ReserveText(bytes int) {
 func (v *Vector) storeLong(s string) View {
 	own := &v.own
 	if cap(own.tail)-len(own.tail) < len(s) {
-		own.bodySize = min(max(2*own.bodySize, firstBodySize), fullBodySize)
-		v.ReserveText(max(len(s), own.bodySize))
+		v.nextBody(len(s))
 	}
 	if own.tailAt == 0 {
 		v.listTail()
@@ -113,6 +112,12 @@ func (v *Vector) storeLong(s string) View {
 	own.tail = append(own.tail, s...)
 	prefix := binary.LittleEndian.Uint32(AsBytes(s))
 	return View{uint64(len(s)) | uint64(prefix)<<32, uint64(own.tailAt-1) | uint64(offset)<<32}
+}
+
+// nextBody makes room for at least that many bytes, and each time for more.
+func (v *Vector) nextBody(bytes int) {
+	v.own.bodySize = min(max(2*v.own.bodySize, firstBodySize), fullBodySize)
+	v.ReserveText(max(bytes, v.own.bodySize))
 }
 
 // listTail makes the body that is being filled one of the vector's.

@@ -3,6 +3,8 @@ package datetime
 import (
 	"math"
 	"time"
+
+	"lakescript/arrowtable/types"
 )
 
 // Zone converts between instants and the wall clock of one place. It remembers the offsets that it
@@ -35,6 +37,14 @@ func NewZone(location *time.Location) *Zone {
 		zone.current = period{first: math.MinInt64, last: math.MaxInt64}
 	}
 	return zone
+}
+
+// ZoneOf returns the converter to the wall clock that values of a type show, in a session at that place.
+func ZoneOf(t types.Type, session *time.Location) *Zone {
+	if t.Kind == types.KindTimestamp {
+		return NewZone(session)
+	}
+	return UTC
 }
 
 // IsUTC reports whether instants and wall clocks are the same numbers.
@@ -91,10 +101,7 @@ func (z *Zone) lookUp(instant int64) period {
 
 // Split returns the date and the time of day that the wall clock shows at an instant.
 func (z *Zone) Split(instant int64) (date int32, clock int64) {
-	return splitAhead(instant, z.Offset(instant))
-}
-
-func splitAhead(instant, offset int64) (date int32, clock int64) {
+	offset := z.Offset(instant)
 	date, clock = Split(instant)
 	if offset == 0 {
 		return date, clock

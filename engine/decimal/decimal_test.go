@@ -141,3 +141,11 @@ func TestAppendIntAgreesWithStrconv(t *testing.T) {
 		}
 	}
 }
+
+func TestDigitsAtPowersOfTen(t *testing.T) {
+	for n := 1; n <= types.MaxPrecision; n++ {
+		if nines := WrappingAdd(Pow10(n), From(-1)); Digits(nines) != n || Digits(Neg(Pow10(n))) != n+1 {
+			t.Errorf("10^%d has %d digits, and the number before it %d", n, Digits(Pow10(n)), Digits(nines))
+		}
+	}
+}

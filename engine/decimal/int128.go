@@ -131,9 +131,11 @@ func Fits(x Int, precision int) bool {
 
 // Digits returns the number of digits in x, which is 1 for zero.
 func Digits(x Int) int {
-	digits := 1
-	for digits <= types.MaxPrecision && !Fits(x, digits) {
-		digits++
+	size := Abs(x)
+	length := bits.Len64(size.Lo)
+	if size.Hi != 0 {
+		length = 64 + bits.Len64(uint64(size.Hi))
 	}
-	return digits
+	least := max(length*1233>>12, 1) // 1233/4096 is just under log10(2)
+	return least + vector.BoolToInt(!Fits(x, least))
 }

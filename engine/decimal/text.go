@@ -23,9 +23,8 @@ func Append(dst []byte, x Int, scale int) []byte {
 	if x.Hi < 0 {
 		dst = append(dst, '-')
 	}
-	if size := Abs(x); size.Hi == 0 && scale > 0 && scale <= 8 {
-		dst = append(appendUint(dst, size.Lo/shortPowers[scale]), '.')
-		return appendLastDigits(dst, eightDigits(size.Lo%shortPowers[scale]), scale)
+	if size := Abs(x); size.Hi == 0 && scale > 0 && scale < 8 {
+		return appendPointed(dst, size.Lo, scale)
 	}
 	var buffer [48]byte
 	digits := appendMagnitude(buffer[:0], magnitude(x))
@@ -52,8 +51,22 @@ func appendUint(dst []byte, x uint64) []byte {
 		return appendLastDigits(appendUint(dst, x/1e8), eightDigits(x%1e8), 8)
 	}
 	digits := eightDigits(x)
-	return appendLastDigits(dst, digits, 8-bits.TrailingZeros64(digits|1<<56)/8)
+	return appendLastDigits(dst, digits, significant(digits))
 }
+
+// appendPointed takes a scale from 1 to 7.
+func appendPointed(dst []byte, x uint64, scale int) []byte {
+	digits, whole := eightDigits(x%1e8), 8-scale
+	if x >= 1e8 {
+		dst = appendUint(dst, x/1e8)
+	} else {
+		whole = max(significant(digits)-scale, 1)
+	}
+	return appendLastDigits(append(appendLastDigits(dst, digits<<(8*scale&63), whole), '.'), digits, scale)
+}
+
+// significant counts what [eightDigits] gave without the zeros that lead it. Zero itself has one.
+func significant(digits uint64) int { return 8 - bits.TrailingZeros64(digits|1<<56)/8 }
 
 // eightDigits spreads a number below 10^8 over the bytes of a word, the first digit lowest. Each step halves
 // all parts at once, dividing by 100 and then by 10 through multiplication.

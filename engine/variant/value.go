@@ -99,8 +99,10 @@ func (v Value) Kind() types.Kind {
 	if basic == basicPrimitive {
 		return primitives[info].kind
 	}
-	return [...]types.Kind{basicShortString: types.KindString, basicObject: types.KindStruct, basicArray: types.KindArray}[basic]
+	return basicKinds[basic]
 }
+
+var basicKinds = [...]types.Kind{basicShortString: types.KindString, basicObject: types.KindStruct, basicArray: types.KindArray}
 
 func (v Value) size() int {
 	switch basic, info := v.header(); {
@@ -191,6 +193,23 @@ func (m *Members) Key(i int) string {
 	width := int(metadata[0]>>6) + 1
 	keys := metadata[1+(unsigned(metadata, 1, width)+2)*width:]
 	return keys[unsigned(metadata, 1+(id+1)*width, width):unsigned(metadata, 1+(id+2)*width, width)]
+}
+
+// Field is [Members.Find] for an object that is not open yet. It is quicker for the usual one, in which
+// every number takes a byte.
+func (v Value) Field(key string) (Value, bool) {
+	const fewMembers = 16
+	if v.data[0] != basicObject || v.metadata[0]>>6 != 0 || v.data[1] > fewMembers {
+		members := v.Members()
+		return members.Find(key)
+	}
+	n, ends, keys := int(v.data[1]), v.metadata[2:], v.metadata[3+int(v.metadata[1]):]
+	for i := range n {
+		if id := int(v.data[2+i]); keys[ends[id]:ends[id+1]] == key {
+			return Value{v.metadata, v.data[3+2*n+int(v.data[2+n+i]):]}, true
+		}
+	}
+	return Value{}, false
 }
 
 // Find returns the value of a key in an object.

@@ -9,7 +9,7 @@ from cases import Case
 from engines import Answer
 
 APPROXIMATED = re.compile(
-    r"(a?(sin|cos|tan)h?|cot|sec|csc|atan2|exp|expm1|ln|log|log2|log10|log1p|cbrt|pow|hypot|SELECT (var_pop|stddev|avg|try_avg))\("
+    r"(a?(sin|cos|tan)h?|cot|sec|csc|atan2|exp|expm1|ln|log|log2|log10|log1p|cbrt|pow|hypot|SELECT (var_pop|stddev|avg|try_avg|regr_avg[xy]))\("
 )
 LAZY = re.compile(r"(if|CASE|coalesce|nvl2?|nanvl|decode)\b|.* (AND|OR) \{bool")
 

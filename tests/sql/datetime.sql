@@ -80,3 +80,9 @@ SELECT timestampdiff(HOUR, DATE '2024-03-31', DATE '2024-04-01') AS a, date_form
 SELECT from_unixtime(0) AS a, to_timestamp('2024-07-01 12:00 UTC', 'yyyy-MM-dd HH:mm z') AS b, convert_timezone('UTC', TIMESTAMP_NTZ '2024-07-01 12:00:00') AS c;
 --> columns: a string | b timestamp | c timestamp_ntz
 --> 1970-01-01 01:00:00 | 2024-07-01 14:00:00 | 2024-07-01 10:00:00
+
+-- timestampadd counts hours as they pass, and days on the wall clock. An interval counts 24 hours as a day.
+SET TIME ZONE 'America/Los_Angeles';
+SELECT timestampadd(HOUR, 48, t), timestampadd(SECOND, 172800, t), timestampadd(DAY, 2, t), t + INTERVAL 48 HOURS
+FROM VALUES (TIMESTAMP '2024-03-09 15:30:00') AS v(t);
+--> 2024-03-11 16:30:00 | 2024-03-11 16:30:00 | 2024-03-11 15:30:00 | 2024-03-11 15:30:00

@@ -173,3 +173,9 @@ SELECT rest, startswith(rest, 'ijkl'), max(s) FROM shortened WHERE s LIKE 'rstu%
 SELECT sum(length(upper(s))), max(right(split(s, ',')[1], 4)), count(try_cast(s AS INT)), max(length(regexp_replace(s, 'b+', '')))
 FROM (SELECT if(id % 5 = 0, NULL, repeat('ab', 1000) || ',' || id) AS s FROM range(5000));
 --> 8019112 | 999 | 0 | 1005
+
+SELECT regexp_replace('', '', '_', 2) || '.', regexp_replace('', '', '_'), regexp_replace('ab', '', '_', 2);
+--> . | _ | a_b_
+
+SELECT overlay(X'61' PLACING 'b' FROM 1);
+--> error: 42K09 DATATYPE_MISMATCH.DATA_DIFF_TYPES

@@ -76,7 +76,7 @@ func integerFormatter(env *fn.Env, t types.Type) Formatter {
 	case t.IsInterval():
 		return func(dst []byte, v *vector.Vector, row int) []byte { return datetime.AppendInterval(dst, v.Int(row), t) }
 	case t.IsDatetime():
-		zone := zoneOf(env, t)
+		zone := datetime.ZoneOf(t, env.Zone)
 		return func(dst []byte, v *vector.Vector, row int) []byte {
 			return datetime.AppendTimestamp(dst, v.Int(row), zone)
 		}

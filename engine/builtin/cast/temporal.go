@@ -13,14 +13,6 @@ import (
 // microsScale is the scale of microseconds as a number of seconds.
 const microsScale = 6
 
-// zoneOf returns the zone in which a timestamp type shows its wall clock.
-func zoneOf(env *fn.Env, t types.Type) *datetime.Zone {
-	if t.Kind == types.KindTimestamp {
-		return datetime.NewZone(env.Zone)
-	}
-	return datetime.UTC
-}
-
 func (p pair) temporal() fn.Overload {
 	switch {
 	case p.from.IsDatetime() && p.to.IsDatetime():
@@ -46,7 +38,7 @@ func (p pair) temporal() fn.Overload {
 }
 
 func (p pair) datetimes(env *fn.Env) fn.Overload {
-	from, to := zoneOf(env, p.from), zoneOf(env, p.to)
+	from, to := datetime.ZoneOf(p.from, env.Zone), datetime.ZoneOf(p.to, env.Zone)
 	checked := func(x int64, ok bool) (int64, error) {
 		if !ok {
 			return 0, sqlerr.ArithmeticOverflow.New("the timestamp is out of range")

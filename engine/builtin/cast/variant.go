@@ -122,6 +122,9 @@ func (c *variantCast) list(members variant.Members, out *vector.Vector, row int)
 
 func (c *variantCast) scalar(v variant.Value, kind types.Kind, out *vector.Vector, row int) bool {
 	switch {
+	case c.to.Kind == types.KindString && c.to.Length == 0 && kind == types.KindString:
+		out.SetText(row, v.Text())
+		return true
 	case c.to.Kind == types.KindString && c.to.Length == 0:
 		c.buffer = c.text.plain(c.buffer[:0], v)
 		out.SetBytes(row, c.buffer)

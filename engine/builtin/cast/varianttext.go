@@ -22,7 +22,7 @@ type variantText struct {
 }
 
 func newVariantText(env *fn.Env) *variantText {
-	return &variantText{env, zoneOf(env, types.Timestamp), zoneOf(env, types.TimestampNTZ)}
+	return &variantText{env, datetime.ZoneOf(types.Timestamp, env.Zone), datetime.ZoneOf(types.TimestampNTZ, env.Zone)}
 }
 
 var offsetFormatter = sync.OnceValue(func() *datetime.Formatter {

@@ -44,11 +44,7 @@ func resolveSequence(site *fn.Site) (fn.Overload, error) {
 	}
 	args = append(slices.Repeat(signature(element), len(bounds)), args[len(bounds):]...)
 	return fn.Overload{Args: args, Result: types.Array(element), NewKernel: func(env *fn.Env) fn.Kernel {
-		s := &sequencer{env: env, zone: datetime.UTC}
-		if element.Kind == types.KindTimestamp {
-			s.zone = datetime.NewZone(env.Zone)
-		}
-		return s.run
+		return (&sequencer{env: env, zone: datetime.ZoneOf(element, env.Zone)}).run
 	}}, nil
 }
 

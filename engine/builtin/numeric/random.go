@@ -176,6 +176,9 @@ func resolveRandstr(site *fn.Site) (fn.Overload, error) {
 					buffer[i] = alphabet[max(drawn, -drawn)]
 				}
 				call.Out.SetBytes(row, buffer)
+				if err := call.Err(); err != nil {
+					return err
+				}
 			}
 			return nil
 		}

@@ -57,9 +57,9 @@ func (c comparison) implement(t types.Type) fn.Overload {
 	case types.LayoutFloat64:
 		return compareNumbers[float64](c)
 	case types.LayoutInt128:
-		return c.byOrder(func(a *vector.Vector, i int, b *vector.Vector, j int) int {
-			return decimal.Compare(vector.At[decimal.Int](a, i), vector.At[decimal.Int](b, j))
-		})
+		o := c.byOrder(vector.Compare)
+		o.NewKernel = fn.Stateless(c.wideDecimals)
+		return o
 	case types.LayoutView:
 		if t.Collation == types.UTF8Binary {
 			return c.texts()
@@ -197,6 +197,22 @@ func (c comparison) byOrder(order func(a *vector.Vector, i int, b *vector.Vector
 			}
 		},
 	}
+}
+
+func (c comparison) wideDecimals(call *fn.Call) error {
+	out, a, b := vector.Values[uint8](call.Out), call.Args[0], call.Args[1]
+	if c.relation == greater {
+		a, b = b, a
+	}
+	xs, xMask, ys, yMask := vector.Values[decimal.Int](a), a.Mask(), vector.Values[decimal.Int](b), b.Mask()
+	for i := range out {
+		if x, y := xs[i&xMask], ys[i&yMask]; c.relation == equal {
+			out[i] = bit(x.Lo^y.Lo|uint64(x.Hi^y.Hi) == 0) ^ c.negate
+		} else {
+			out[i] = (bit(x.Hi < y.Hi) | bit(x.Hi == y.Hi)&bit(x.Lo < y.Lo)) ^ c.negate
+		}
+	}
+	return nil
 }
 
 func (c comparison) texts() fn.Overload {

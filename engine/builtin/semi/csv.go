@@ -150,14 +150,13 @@ func resolveToCSV(site *fn.Site) (fn.Overload, error) {
 	if err != nil {
 		return fn.Overload{}, err
 	}
-	return byRow(site.Types(), types.String, func(env *fn.Env) rowFunc {
-		write, buffer := o.CSVLines().Writer(t.Fields(), func(t types.Type) cast.Formatter { return o.CSVCell(env, t) }), []byte(nil)
-		return func(call *fn.Call, row int) error {
-			if buffer = write(buffer[:0], call.Args[0], row); len(buffer) == 0 {
-				return fn.ErrNull // Spark writes no empty line
+	return fn.Appending(site.Types(), types.String, func(env *fn.Env) fn.Appender {
+		write := o.CSVLines().Writer(t.Fields(), func(t types.Type) cast.Formatter { return o.CSVCell(env, t) })
+		return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+			if dst = write(dst, args[0], row); len(dst) == 0 {
+				return dst, fn.ErrNull // Spark writes no empty line
 			}
-			call.Out.SetBytes(row, buffer)
-			return nil
+			return dst, nil
 		}
 	}), nil
 }

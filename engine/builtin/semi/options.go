@@ -1,7 +1,6 @@
 package semi
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -167,7 +166,10 @@ func (o *Options) corruptField(t types.Type) int {
 
 // within returns the environment in which values are read and written.
 func (o *Options) within(env *fn.Env) *fn.Env {
-	return &fn.Env{Zone: cmp.Or(o.zone, env.Zone), Clock: env.Clock}
+	if o.zone == nil {
+		return env
+	}
+	return &fn.Env{Zone: o.zone, Clock: env.Clock}
 }
 
 // textReader reads a scalar from text, as far as JSON and CSV agree.

@@ -146,14 +146,17 @@ func resolveVariantGet(site *fn.Site) (_ fn.Overload, err error) {
 }
 
 func follow(v variant.Value, steps []jsontext.Step) (_ variant.Value, ok bool) {
-	for _, step := range steps {
-		if kind := v.Kind(); step.IsName() && kind != types.KindStruct || !step.IsName() && kind != types.KindArray {
-			return v, false
-		}
-		if members := v.Members(); step.IsName() {
-			v, ok = members.Find(step.Name)
-		} else if ok = step.Index < members.Len; ok {
-			v = members.At(step.Index)
+	for i := range steps {
+		switch step, kind := &steps[i], v.Kind(); {
+		case step.IsName() && kind == types.KindStruct:
+			v, ok = v.Field(step.Name)
+		case !step.IsName() && kind == types.KindArray:
+			members := v.Members()
+			if ok = step.Index < members.Len; ok {
+				v = members.At(step.Index)
+			}
+		default:
+			ok = false
 		}
 		if !ok {
 			return v, false

@@ -2,7 +2,6 @@ package temporal
 
 import (
 	"math"
-
 	"slices"
 
 	"lakescript/arrowtable/types"

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"lakescript/arrowtable/types"
+	"lakescript/engine/builtin/cast"
 	"lakescript/engine/datetime"
 	"lakescript/engine/decimal"
 	"lakescript/engine/fn"
@@ -91,13 +92,8 @@ func resolveTimestampSeconds(site *fn.Site) (fn.Overload, error) {
 
 // fromFloatSeconds stops at the ends of the range, as Java's conversion does.
 func fromFloatSeconds(seconds float64) (int64, error) {
-	switch micros := seconds * datetime.MicrosPerSecond; {
-	case math.IsNaN(seconds) || math.IsInf(seconds, 0):
+	if math.IsNaN(seconds) || math.IsInf(seconds, 0) {
 		return 0, fn.ErrNull
-	case fitsBigInt(micros):
-		return int64(micros), nil
-	case micros < 0:
-		return math.MinInt64, nil
 	}
-	return math.MaxInt64, nil
+	return cast.Saturate(seconds * datetime.MicrosPerSecond), nil
 }

@@ -10,29 +10,29 @@ import (
 // The fields of a date.
 var (
 	yearField    = overloads(fn.Overload{Args: []types.Type{types.Date}, Result: types.Int, Infallible: true, NewKernel: fn.Stateless(years)})
-	quarterField = dateField(func(date int32) (int32, error) {
+	quarterField = dateField(func(date int32) int32 {
 		_, month, _ := datetime.Civil(date)
-		return int32(month+2) / 3, nil
+		return int32(month+2) / 3
 	})
-	monthField = dateField(func(date int32) (int32, error) {
+	monthField = dateField(func(date int32) int32 {
 		_, month, _ := datetime.Civil(date)
-		return int32(month), nil
+		return int32(month)
 	})
-	dayField = dateField(func(date int32) (int32, error) {
+	dayField = dateField(func(date int32) int32 {
 		_, _, day := datetime.Civil(date)
-		return int32(day), nil
+		return int32(day)
 	})
-	weekField = dateField(func(date int32) (int32, error) {
+	weekField = dateField(func(date int32) int32 {
 		_, week := datetime.ISOWeek(date)
-		return int32(week), nil
+		return int32(week)
 	})
-	yearOfWeekField = dateField(func(date int32) (int32, error) {
+	yearOfWeekField = dateField(func(date int32) int32 {
 		year, _ := datetime.ISOWeek(date)
-		return int32(year), nil
+		return int32(year)
 	})
-	dayOfYearField    = dateField(func(date int32) (int32, error) { return int32(datetime.DayOfYear(date)), nil })
-	dayOfWeekField    = dateField(func(date int32) (int32, error) { return int32(datetime.Weekday(date)+1)%7 + 1, nil })
-	isoDayOfWeekField = dateField(func(date int32) (int32, error) { return int32(datetime.Weekday(date) + 1), nil })
+	dayOfYearField    = dateField(func(date int32) int32 { return int32(datetime.DayOfYear(date)) })
+	dayOfWeekField    = dateField(func(date int32) int32 { return int32(datetime.Weekday(date)+1)%7 + 1 })
+	isoDayOfWeekField = dateField(func(date int32) int32 { return int32(datetime.Weekday(date) + 1) })
 )
 
 // The fields of a time of day.
@@ -54,18 +54,18 @@ func years(call *fn.Call) error {
 	return nil
 }
 
-func dateField(get rowFunc[int32, int32]) []fn.Overload {
-	return overloads(fn.Unary(fn.Date, fn.Int, get).NeverFails())
+func dateField(get func(date int32) int32) []fn.Overload {
+	return overloads(fn.Pure(fn.Date, fn.Int, get))
 }
 
 func clockField[R fn.Native](result fn.Of[R], get func(clock int64) R) []fn.Overload {
 	var all []fn.Overload
 	for _, t := range [...]types.Type{types.Timestamp, types.TimestampNTZ, types.Time} {
 		all = append(all, zoned(t, func(zone *datetime.Zone) fn.Overload {
-			return fn.Unary(of[int64](t), result, func(instant int64) (R, error) {
+			return fn.Pure(of[int64](t), result, func(instant int64) R {
 				_, clock := zone.Split(instant)
-				return get(clock), nil
-			}).NeverFails()
+				return get(clock)
+			})
 		}))
 	}
 	return all
@@ -106,7 +106,7 @@ var fieldFunctions = []*fn.Function{
 		Name: "weekday", Params: []string{"expr"},
 		Doc:       "Returns the day of the week, from 0 on Monday to 6 on Sunday.",
 		Examples:  []fn.Example{{SQL: "weekday(DATE '2024-05-19')", Want: "6"}},
-		Overloads: dateField(func(date int32) (int32, error) { return int32(datetime.Weekday(date)), nil }),
+		Overloads: dateField(func(date int32) int32 { return int32(datetime.Weekday(date)) }),
 	},
 	{
 		Name: "weekofyear", Params: []string{"expr"}, Overloads: weekField,

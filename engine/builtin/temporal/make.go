@@ -127,7 +127,7 @@ func resolveMakeTimestamp(result types.Type, try bool) func(*fn.Site) (fn.Overlo
 func makeTimestamp(signature []types.Type, result types.Type, read wallClock) fn.Overload {
 	last := len(signature) - 1
 	return fn.Overload{Args: signature, Result: result, NewKernel: func(env *fn.Env) fn.Kernel {
-		zone, zones := zoneOf(result, env), namedZones()
+		zone, zones := datetime.ZoneOf(result, env.Zone), namedZones()
 		return func(call *fn.Call) (err error) {
 			out := vector.Values[int64](call.Out)
 			for row := range call.Rows {
@@ -135,7 +135,7 @@ func makeTimestamp(signature []types.Type, result types.Type, read wallClock) fn
 					continue
 				}
 				if signature[last].Kind == types.KindString {
-					if zone, err = zones.get(call.Args[last].Text(row)); err != nil {
+					if zone, err = zones.Get(call.Args[last].Text(row)); err != nil {
 						return err
 					}
 				}

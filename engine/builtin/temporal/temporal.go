@@ -6,7 +6,6 @@ package temporal
 
 import (
 	"slices"
-	"strings"
 
 	"lakescript/arrowtable/types"
 	"lakescript/engine/datetime"
@@ -23,74 +22,30 @@ func overloads(all ...fn.Overload) []fn.Overload { return all }
 
 func of[T fn.Native](t types.Type) fn.Of[T] { return fn.Of[T]{Type: t} }
 
-// zoneOf returns the converter for values of a timestamp type.
-func zoneOf(t types.Type, env *fn.Env) *datetime.Zone {
-	if t.Kind == types.KindTimestamp {
-		return datetime.NewZone(env.Zone)
-	}
-	return datetime.UTC
-}
-
 // zoned builds an overload for each goroutine, with the converter for values of type t.
 func zoned(t types.Type, build func(zone *datetime.Zone) fn.Overload) fn.Overload {
-	return fn.With(func(env *fn.Env) fn.Overload { return build(zoneOf(t, env)) })
+	return fn.With(func(env *fn.Env) fn.Overload { return build(datetime.ZoneOf(t, env.Zone)) })
 }
 
 // rowFunc is a row function that was prepared from a text.
 type rowFunc[A, R fn.Native] = func(A) (R, error)
 
-// prepared remembers what was made from recent texts.
-type prepared[T any] struct {
-	prepare  func(text string) (T, error)
-	known    map[string]*preparedText[T]
-	previous *preparedText[T]
-}
-
-type preparedText[T any] struct {
-	text  string
-	value T
-}
-
-// maxPrepared bounds the memory of a kernel whose text is new in each row.
-const maxPrepared = 1024
-
-func (p *prepared[T]) get(text string) (T, error) {
-	if p.previous != nil && p.previous.text == text {
-		return p.previous.value, nil
-	}
-	entry := p.known[text]
-	if entry == nil {
-		text = strings.Clone(text)
-		value, err := p.prepare(text)
-		if err != nil {
-			return value, err
-		}
-		if p.known == nil || len(p.known) == maxPrepared {
-			p.known = map[string]*preparedText[T]{}
-		}
-		entry = &preparedText[T]{text, value}
-		p.known[text] = entry
-	}
-	p.previous = entry
-	return entry.value, nil
-}
-
 // byText lifts a function of a value and a text that is nearly always constant. The text is prepared
 // when the first row needs it. If that fails, so does the statement, even in a try_ form.
 func byText[A, R fn.Native](a fn.Of[A], result fn.Of[R], prepare func(env *fn.Env, text string) (rowFunc[A, R], error)) fn.Overload {
 	return fn.Overload{Args: []types.Type{a.Type, types.String}, Result: result.Type, NewKernel: func(env *fn.Env) fn.Kernel {
-		cache := prepared[rowFunc[A, R]]{prepare: func(text string) (rowFunc[A, R], error) { return prepare(env, text) }}
+		cache := fn.Prepared[rowFunc[A, R]]{Prepare: func(text string) (rowFunc[A, R], error) { return prepare(env, text) }}
 		return func(call *fn.Call) error { return runByText(call, &cache) }
 	}}
 }
 
-func runByText[A, R fn.Native](call *fn.Call, cache *prepared[rowFunc[A, R]]) error {
+func runByText[A, R fn.Native](call *fn.Call, cache *fn.Prepared[rowFunc[A, R]]) error {
 	xs, texts, out := fn.ColumnOf[A](call.Args[0]), call.Args[1], fn.ColumnOf[R](call.Out)
 	for row := range call.Rows {
 		if call.Out.IsNull(row) {
 			continue
 		}
-		f, err := cache.get(texts.Text(row))
+		f, err := cache.Get(texts.Text(row))
 		if err != nil {
 			return err
 		}

@@ -89,9 +89,9 @@ func clockUnit(function, name string) (int64, error) {
 }
 
 func timeDiff(*fn.Env) fn.Overload {
-	sizes := prepared[int64]{prepare: func(name string) (int64, error) { return clockUnit("time_diff", name) }}
+	sizes := fn.Prepared[int64]{Prepare: func(name string) (int64, error) { return clockUnit("time_diff", name) }}
 	return fn.Ternary(fn.String, fn.Time, fn.Time, fn.BigInt, func(name string, start, end int64) (int64, error) {
-		size, err := sizes.get(name)
+		size, err := sizes.Get(name)
 		if err != nil {
 			return 0, err
 		}

@@ -85,11 +85,13 @@ func (u unit) adding(t types.Type) fn.Overload {
 	return ignoringFirst(zoned(t, func(zone *datetime.Zone) fn.Overload {
 		return fn.Dyadic(fn.BigInt, of[int64](t), of[int64](t), func(count, instant int64) (int64, error) {
 			total, fits := datetime.MulAdd(count, u.months+u.micros, 0)
-			if fits && u.months == 0 {
-				return inRange(zone.Add(instant, total))
-			}
-			if !fits || total != int64(int32(total)) {
+			switch {
+			case !fits || u.months != 0 && total != int64(int32(total)):
 				return 0, timestampOverflow()
+			case u.micros >= datetime.MicrosPerDay:
+				return inRange(zone.Add(instant, total))
+			case u.months == 0: // unlike those of an interval, 24 hours are not a day on the wall clock
+				return inRange(datetime.MulAdd(instant, 1, total))
 			}
 			return inRange(zone.Shift(instant, int32(total), 0, 0))
 		})

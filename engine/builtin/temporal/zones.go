@@ -47,8 +47,8 @@ var zoneFunctions = []*fn.Function{
 	},
 }
 
-func namedZones() *prepared[*datetime.Zone] {
-	return &prepared[*datetime.Zone]{prepare: datetime.UTC.Named}
+func namedZones() *fn.Prepared[*datetime.Zone] {
+	return &fn.Prepared[*datetime.Zone]{Prepare: datetime.UTC.Named}
 }
 
 //go:noinline
@@ -62,11 +62,11 @@ func converting(move func(*datetime.Zone, int64) (int64, bool)) []fn.Overload {
 func convertBetweenZones(*fn.Env) fn.Overload {
 	sources, targets := namedZones(), namedZones()
 	return fn.Ternary(fn.String, fn.String, fn.TimestampNTZ, fn.TimestampNTZ, func(source, target string, local int64) (int64, error) {
-		from, err := sources.get(source)
+		from, err := sources.Get(source)
 		if err != nil {
 			return 0, err
 		}
-		to, err := targets.get(target)
+		to, err := targets.Get(target)
 		if err != nil {
 			return 0, err
 		}

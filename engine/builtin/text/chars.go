@@ -16,6 +16,19 @@ const (
 
 func wordAt(s string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
 
+// marksOf returns a word with a high bit for each of up to eight bytes of s, from start on, that is c.
+func marksOf(s string, start int, c byte) (marks uint64) {
+	if len(s) < 8 {
+		for i := range len(s) {
+			marks |= uint64(vector.BoolToInt(s[i] == c)) << (8*i + 7)
+		}
+		return marks
+	}
+	at := min(start, len(s)-8)
+	differences := wordAt(s, at) ^ lowBits*uint64(c)
+	return ^(differences&^highBits + ^uint64(highBits) | differences) & highBits >> (8 * (start - at) & 63)
+}
+
 // isASCII reads words that overlap, so that the usual lengths need no loop.
 func isASCII(s string) bool {
 	var seen uint64

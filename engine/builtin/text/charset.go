@@ -147,7 +147,7 @@ func (c charset) decode(s string) (string, bool) {
 
 func recoding(function string, from, to fn.Of[string], recode func(charset, string) (string, bool)) fn.Overload {
 	return fn.With(func(*fn.Env) fn.Overload {
-		charsets := memo[charset]{compile: func(name string) (charset, error) {
+		charsets := fn.Prepared[charset]{Prepare: func(name string) (charset, error) {
 			c, known := findCharset(name)
 			if !known {
 				return c, sqlerr.InvalidCharset.New(function, name)
@@ -155,7 +155,7 @@ func recoding(function string, from, to fn.Of[string], recode func(charset, stri
 			return c, nil
 		}}
 		return fn.Dyadic(from, fn.String, to, func(s, name string) (string, error) {
-			c, err := charsets.get(name)
+			c, err := charsets.Get(name)
 			if err != nil {
 				return "", err
 			}

@@ -40,7 +40,7 @@ func resolveLike(ignoreCase bool) resolver {
 		o := fn.Overload{Args: of(types.String, types.String, types.String)[:len(site.Args)], Result: types.Boolean}
 		o.NewKernel = func(*fn.Env) fn.Kernel { return newLikeKernel(escape, fold).run }
 		if pattern := site.Args[1]; pattern.Value != nil && pattern.Type.Kind == types.KindString {
-			_, err := newLikeKernel(escape, fold).patterns.get(pattern.Value.Text(0))
+			_, err := newLikeKernel(escape, fold).patterns.Get(pattern.Value.Text(0))
 			o.Infallible = err == nil
 		}
 		return site.Choose(o)
@@ -59,7 +59,7 @@ func likeEscape(site *fn.Site) (string, error) {
 }
 
 type likeKernel struct {
-	patterns memo[*likePattern]
+	patterns fn.Prepared[*likePattern]
 	lower    *caseMapper // nil if case matters
 }
 
@@ -68,7 +68,7 @@ func newLikeKernel(escape string, ignoreCase bool) *likeKernel {
 	if ignoreCase {
 		k.lower = newLower()
 	}
-	k.patterns.compile = func(source string) (*likePattern, error) { return compileLike(k.folded(source), escape) }
+	k.patterns.Prepare = func(source string) (*likePattern, error) { return compileLike(k.folded(source), escape) }
 	return k
 }
 
@@ -82,7 +82,7 @@ func (k *likeKernel) folded(s string) string {
 func (k *likeKernel) run(call *fn.Call) error {
 	in, patterns := call.Args[0], call.Args[1]
 	if k.lower == nil && patterns.IsConstant() && !patterns.IsNull(0) {
-		if pattern, err := k.patterns.get(patterns.Text(0)); err == nil {
+		if pattern, err := k.patterns.Get(patterns.Text(0)); err == nil {
 			rows := call.CollapseConstants()
 			pattern.matchAll(in, vector.Values[bool](call.Out)[:rows])
 			return nil
@@ -90,7 +90,7 @@ func (k *likeKernel) run(call *fn.Call) error {
 	}
 	out := vector.Values[bool](call.Out)
 	return call.EachRow(func(row int) error {
-		pattern, err := k.patterns.get(patterns.Text(row))
+		pattern, err := k.patterns.Get(patterns.Text(row))
 		out[row] = err == nil && pattern.matches(k.folded(in.Text(row)))
 		return err
 	})

@@ -117,7 +117,7 @@ func (d *directive) isConsistent() bool {
 }
 
 type printer struct {
-	formats    memo[[]directive]
+	formats    fn.Prepared[[]directive]
 	formatters []cast.Formatter // of each argument
 	upper      *caseMapper
 	digits     []byte
@@ -127,7 +127,7 @@ func resolvePrintf(site *fn.Site) (fn.Overload, error) {
 	args := site.Types()
 	args[0] = types.String
 	o := fn.Appending(args, types.String, func(env *fn.Env) fn.Appender {
-		p := &printer{formats: memo[[]directive]{compile: parseFormat}, upper: newUpper()}
+		p := &printer{formats: fn.Prepared[[]directive]{Prepare: parseFormat}, upper: newUpper()}
 		for _, t := range args {
 			p.formatters = append(p.formatters, cast.NewFormatter(env, t))
 		}
@@ -141,7 +141,7 @@ func (p *printer) appendRow(dst []byte, args []*vector.Vector, row int) ([]byte,
 	if args[0].IsNull(row) {
 		return dst, fn.ErrNull
 	}
-	directives, err := p.formats.get(args[0].Text(row))
+	directives, err := p.formats.Get(args[0].Text(row))
 	for i := 0; i < len(directives) && err == nil; i++ {
 		d := &directives[i]
 		dst = append(dst, d.text...)

@@ -2,6 +2,7 @@ package text
 
 import (
 	"errors"
+	"math/bits"
 	"strings"
 
 	"lakescript/arrowtable/types"
@@ -87,13 +88,13 @@ func searchingWith(args []types.Type, result types.Type, newSearch func() search
 				shareSubjects(call)
 				return call.EachRow(func(row int) (err error) {
 					if re == nil || !call.Args[1].IsConstant() {
-						if re, err = patterns.get(call.Args[1].Text(row)); err != nil {
+						if re, err = patterns.Get(call.Args[1].Text(row)); err != nil {
 							return err
 						}
 						re.Check = check
 					}
 					if err = search(call, row, call.Args[0].Text(row), re); err != nil && errors.Is(err, javaregexp.ErrTooCostly) {
-						return sqlerr.PatternTooCostly.New(patterns.source)
+						return sqlerr.PatternTooCostly.New(strings.Clone(call.Args[1].Text(row)))
 					}
 					return err
 				})
@@ -109,24 +110,15 @@ func shareSubjects(call *fn.Call) {
 	}
 }
 
-// newPatternCache keeps some more patterns than the latest, for a join with a table of them.
-func newPatternCache(function string, ignoreCase bool) *memo[*javaregexp.Regexp] {
-	const capacity = 256
-	compiled := map[string]*javaregexp.Regexp{}
-	return &memo[*javaregexp.Regexp]{compile: func(pattern string) (*javaregexp.Regexp, error) {
-		if re := compiled[pattern]; re != nil {
-			return re, nil
-		}
+func newPatternCache(function string, ignoreCase bool) *fn.Prepared[*javaregexp.Regexp] {
+	return &fn.Prepared[*javaregexp.Regexp]{Prepare: func(pattern string) (*javaregexp.Regexp, error) {
 		re, err := javaregexp.Compile(pattern, ignoreCase)
 		switch {
 		case errors.Is(err, javaregexp.ErrUnsupported):
 			return nil, sqlerr.Unsupported.New(err)
 		case err != nil:
 			return nil, sqlerr.InvalidRegexp.New(pattern, function, err)
-		case len(compiled) == capacity:
-			clear(compiled)
 		}
-		compiled[pattern] = re
 		return re, nil
 	}}
 }
@@ -189,9 +181,12 @@ func split(call *fn.Call, row int, s string, re *javaregexp.Regexp) (err error) 
 	in, parts, limit := call.Args[0], call.Out.Children[0], intAt(call.Args[2], row)
 	first, done := parts.Len(), 0
 	if delimiter := re.Literal(); len(delimiter) == 1 && limit <= 0 {
-		for n := strings.IndexByte(s, delimiter[0]); n >= 0; n = strings.IndexByte(s[done:], delimiter[0]) {
-			parts.AppendView(in.PartView(row, s[done:done+n]))
-			done += n + 1
+		for start := 0; start < len(s); start += 8 {
+			for found := marksOf(s, start, delimiter[0]); found != 0; found &= found - 1 {
+				at := start + bits.TrailingZeros64(found)/8
+				parts.AppendView(in.PartView(row, s[done:at]))
+				done = at + 1
+			}
 		}
 	} else {
 		byCharacter := call.Args[1].Text(row) == ""
@@ -226,28 +221,30 @@ func resolveRegexpReplace(site *fn.Site) (fn.Overload, error) {
 
 type replacer struct {
 	re           *javaregexp.Regexp
-	replacements memo[javaregexp.Replacement]
+	replacements fn.Prepared[javaregexp.Replacement]
 	buffer       []byte
 }
 
 func (r *replacer) replace(call *fn.Call, row int, s string, re *javaregexp.Regexp) error {
 	if re != r.re {
-		r.re, r.replacements = re, memo[javaregexp.Replacement]{compile: re.ParseReplacement}
+		r.re, r.replacements = re, fn.Prepared[javaregexp.Replacement]{Prepare: re.ParseReplacement}
 	}
-	skipped := charOffset(s, intAt(call.Args[3], row)-1)
-	if skipped > 0 && skipped == len(s) {
+	position := intAt(call.Args[3], row)
+	skipped := charOffset(s, position-1)
+	if position > 1 && skipped == len(s) {
 		call.Out.SetText(row, s)
 		return nil
 	}
-	replacement, invalid := r.replacements.get(call.Args[2].Text(row))
+	template := call.Args[2].Text(row)
+	replacement, invalid := r.replacements.Get(template)
 	subject, dst, done, matched := s[skipped:], append(r.buffer[:0], s[:skipped]...), 0, false
 	err := re.Each(subject, func(m *javaregexp.Match) bool {
-		dst = append(vector.Roomy(dst, m.Start()-done+len(r.replacements.source)), subject[done:m.Start()]...)
+		dst = append(vector.Roomy(dst, m.Start()-done+len(template)), subject[done:m.Start()]...)
 		dst, done, matched = replacement.Append(dst, m), m.End(), true
 		return true
 	})
 	if matched && invalid != nil {
-		return sqlerr.InvalidRegexpReplace.New(r.replacements.source, invalid)
+		return sqlerr.InvalidRegexpReplace.New(strings.Clone(template), invalid)
 	}
 	r.buffer = append(dst, subject[done:]...)
 	call.Out.SetBytes(row, r.buffer)

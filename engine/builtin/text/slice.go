@@ -6,6 +6,7 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
+	"lakescript/engine/sqlerr"
 )
 
 var sliceFunctions = []*fn.Function{
@@ -51,7 +52,7 @@ var sliceFunctions = []*fn.Function{
 		Doc: "Puts replace in the place of len characters of input, from position pos on. By default len is the length of replace. " +
 			"It can be written `overlay(input PLACING replace FROM pos FOR len)`.",
 		Examples: []fn.Example{{SQL: "overlay('lakehouse' PLACING 'boat' FROM 1)", Want: "boathouse"}, {SQL: "overlay('abcd', '-', 3, 0)", Want: "ab-cd"}},
-		Resolve:  keepingCollation(overlayOf(types.String, inChars), overlayOf(types.Binary, inBytes)),
+		Resolve:  resolveOverlay,
 	},
 }
 
@@ -121,6 +122,14 @@ func (u unit) substring(s string, pos, length int) string {
 	}
 	s = s[u.offset(s, start):]
 	return s[:u.offset(s, length)]
+}
+
+func resolveOverlay(site *fn.Site) (fn.Overload, error) {
+	input, patch := site.Args[0].Type, site.Args[1].Type
+	if (input.Kind == types.KindBinary) != (patch.Kind == types.KindBinary) {
+		return fn.Overload{}, sqlerr.DifferentTypes.New(site.Name, input.SQL()+", "+patch.SQL())
+	}
+	return keepingCollation(overlayOf(types.String, inChars), overlayOf(types.Binary, inBytes))(site)
 }
 
 //go:noinline

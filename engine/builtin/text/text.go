@@ -6,14 +6,11 @@
 package text
 
 import (
-	"errors"
 	"slices"
-	"strings"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
-	"lakescript/engine/sqlerr"
 )
 
 // Functions are the functions that measure, cut, join and search text.
@@ -94,29 +91,6 @@ func mapping(from, to types.Type, appendImage func(dst []byte, s string) ([]byte
 func of(args ...types.Type) []types.Type { return args }
 
 func intAt(v *vector.Vector, row int) int { return int(vector.At[int32](v, row)) }
-
-// memo remembers what was compiled from the latest string.
-type memo[T any] struct {
-	compile func(source string) (T, error)
-	source  string
-	value   T
-	err     error
-	filled  bool
-}
-
-func (m *memo[T]) get(source string) (T, error) {
-	if !m.filled || source != m.source {
-		m.source, m.filled = strings.Clone(source), true
-		m.value, m.err = m.compile(m.source)
-	}
-	if m.err == nil {
-		return m.value, nil
-	}
-	if classed, ok := errors.AsType[*sqlerr.Error](m.err); ok {
-		return m.value, new(*classed) // a copy, since an error gathers its traceback on the way up
-	}
-	return m.value, m.err
-}
 
 // cutter returns a substring of s, which is the first argument of a row.
 type cutter = func(s string, args []*vector.Vector, row int) (string, error)
