@@ -161,3 +161,11 @@ SELECT count(*), sum(items), max(ordered) FROM read_files('data/samples/orders.x
 --> 5 | 2423 | 2024-12-05
 SELECT items FROM read_files('data/samples/orders.jsonl', schema => 'items TINYINT');
 --> error: 22023 MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION Cannot read data/samples/orders.jsonl, line 4: '2400' in column items is no TINYINT; change the type, or read such values as NULL with mode => 'PERMISSIVE'.
+
+-- The same rows, as pyarrow writes them with each encoding and each codec
+SELECT *, count(*) FROM read_files('data/encodings') WHERE id > 6 GROUP BY ALL ORDER BY id;
+--> 7 | -1431655770 | false | 1.75 | a rather long one 3 | -1.75 | [{0}, null, {2}] | 5
+--> 8 | NULL | NULL | NULL | NULL | NULL | NULL | 5
+--> 9 | -6 | true | 2.25 | a rather long one 4 | -2.25 | [{0}] | 5
+--> 10 | 715827876 | false | 2.5 | 5 | -2.50 | [{0}, null] | 5
+--> 11 | 1431655758 | false | 2.75 | a rather long one 5 | -2.75 | [{0}, null, {2}] | 5

@@ -24,14 +24,14 @@ var errAncient = errors.New("it has a timestamp before 1900 in the calendar of S
 // markJulian finds the columns that Spark wrote in its old calendar, which is Julian before 1582.
 func (f *File) markJulian() {
 	has := func(key string) bool {
-		_, found := f.footer.Lookup(key)
+		_, found := f.lookup(key)
 		return found
 	}
-	version, versioned := f.footer.Lookup("org.apache.spark.version")
-	if !versioned && (!has(sparkSchemaKey) || !strings.HasPrefix(f.footer.Metadata().CreatedBy, "parquet-mr")) {
+	version, versioned := f.lookup("org.apache.spark.version")
+	if !versioned && (!has(sparkSchemaKey) || !strings.HasPrefix(f.footer.CreatedBy, "parquet-mr")) {
 		return
 	}
-	zone, _ := f.footer.Lookup("org.apache.spark.timeZone")
+	zone, _ := f.lookup("org.apache.spark.timeZone")
 	f.inUTC = zone == "UTC" || zone == "Etc/UTC"
 	dates, int96 := version < "3.0" || has("org.apache.spark.legacyDateTime"), version < "3.1" || has("org.apache.spark.legacyINT96")
 	var mark func(nodes []*node)

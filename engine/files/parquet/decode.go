@@ -21,7 +21,7 @@ const julianEpoch = 2_440_588
 // decoder turns stored values into those of a SQL type.
 type decoder struct {
 	// fill writes the rows of v from at to its end, with the values of src from the one at from on.
-	fill func(v *vector.Vector, at int, src *encoding.Values, from int)
+	fill func(v *vector.Vector, at int, src *stored, from int)
 	// bound converts a statistic. It is nil unless stored values are integers in their SQL order.
 	bound func(int64) int64
 	// lacking names the Parquet type if no SQL type can hold it.
@@ -144,30 +144,30 @@ func fromMillis(x int64) int64 {
 	return x * datetime.MicrosPerMilli
 }
 
-func mapped[S, T any](stored func(*encoding.Values) []S, convert func(S) T) func(*vector.Vector, int, *encoding.Values, int) {
-	return func(v *vector.Vector, at int, src *encoding.Values, from int) {
-		out, in := vector.Values[T](v)[at:], stored(src)[from:]
+func mapped[S, T any](all func(*encoding.Values) []S, convert func(S) T) func(*vector.Vector, int, *stored, int) {
+	return func(v *vector.Vector, at int, src *stored, from int) {
+		out, in := vector.Values[T](v)[at:], all(&src.Values)[from:]
 		for i := range out {
 			out[i] = convert(in[i])
 		}
 	}
 }
 
-func fillAsStored(v *vector.Vector, at int, src *encoding.Values, from int) {
+func fillAsStored(v *vector.Vector, at int, src *stored, from int) {
 	data, _ := src.Data()
 	if out := v.Bytes()[at*v.Width():]; copy(out, data[from*v.Width():]) < len(out) {
 		panic("a page has too few values")
 	}
 }
 
-func fillResized[T vector.Integer](v *vector.Vector, at int, src *encoding.Values, from int) {
+func fillResized[T vector.Integer](v *vector.Vector, at int, src *stored, from int) {
 	out, in := vector.Values[T](v)[at:], src.Int32()[from:]
 	for i := range out {
 		out[i] = T(in[i])
 	}
 }
 
-func fillBooleans(v *vector.Vector, at int, src *encoding.Values, from int) {
+func fillBooleans(v *vector.Vector, at int, src *stored, from int) {
 	out, bits := vector.Values[bool](v)[at:], src.Boolean()
 	for i := range out {
 		out[i] = bits[(from+i)>>3]>>((from+i)&7)&1 != 0
@@ -175,7 +175,7 @@ func fillBooleans(v *vector.Vector, at int, src *encoding.Values, from int) {
 }
 
 // fillInt96 computes microseconds from the day and the time, since nanoseconds since 1970 would overflow.
-func fillInt96(v *vector.Vector, at int, src *encoding.Values, from int) {
+func fillInt96(v *vector.Vector, at int, src *stored, from int) {
 	out, in := vector.Values[int64](v)[at:], src.Int96()[from:]
 	for i := range out {
 		nanos, day := int64(in[i][1])<<32|int64(in[i][0]), int64(int32(in[i][2]))
@@ -183,56 +183,39 @@ func fillInt96(v *vector.Vector, at int, src *encoding.Values, from int) {
 	}
 }
 
-// byteStrings is stored values of variable or of fixed length.
-type byteStrings struct {
-	data    []byte
-	offsets []uint32
-	size    int
-}
-
-func byteStringsOf(src *encoding.Values) (s byteStrings) {
-	if src.Kind() == encoding.ByteArray {
-		s.data, s.offsets = src.ByteArray()
-	} else {
-		s.data, s.size = src.FixedLenByteArray()
-	}
-	return s
-}
-
-func (s *byteStrings) at(i int) []byte {
-	if s.size > 0 {
-		return s.data[i*s.size : (i+1)*s.size]
-	}
-	return s.data[s.offsets[i]:s.offsets[i+1]]
-}
-
-func fillStrings(v *vector.Vector, at int, src *encoding.Values, from int) {
-	in := byteStringsOf(src)
+func fillStrings(v *vector.Vector, at int, src *stored, _ int) {
 	for i := range v.Len() - at {
-		v.SetBytes(at+i, in.at(from+i))
+		v.SetBytes(at+i, src.nextString())
 	}
 }
 
-func fillUUIDs(v *vector.Vector, at int, src *encoding.Values, from int) {
-	in := byteStringsOf(src)
+func fillUUIDs(v *vector.Vector, at int, src *stored, _ int) {
 	for i := range v.Len() - at {
-		v.SetText(at+i, uuid.UUID(in.at(from+i)).String())
+		v.SetText(at+i, uuid.UUID(src.nextString()).String())
 	}
 }
 
 // fillDecimals reads big-endian two's complement of any length.
-func fillDecimals(v *vector.Vector, at int, src *encoding.Values, from int) {
-	in := byteStringsOf(src)
+func fillDecimals(v *vector.Vector, at int, src *stored, _ int) {
+	if src.size == 16 && v.Layout() == types.LayoutInt128 {
+		out := vector.Values[decimal.Int](v)[at:]
+		for i := range out {
+			digits := src.strings[16*i:][:16]
+			out[i] = decimal.Int{Hi: int64(binary.BigEndian.Uint64(digits)), Lo: binary.BigEndian.Uint64(digits[8:])}
+		}
+		src.strings = src.strings[16*len(out):]
+		return
+	}
 	for i := range v.Len() - at {
-		stored := in.at(from + i)
+		digits := src.nextString()
 		var x decimal.Int
-		if len(stored) > 0 {
-			x = decimal.From(int64(int8(stored[0]) >> 7))
+		if len(digits) > 0 {
+			x = decimal.From(int64(int8(digits[0]) >> 7))
 		}
-		for ; len(stored) >= 8; stored = stored[8:] {
-			x = decimal.Int{Hi: int64(x.Lo), Lo: binary.BigEndian.Uint64(stored)}
+		for ; len(digits) >= 8; digits = digits[8:] {
+			x = decimal.Int{Hi: int64(x.Lo), Lo: binary.BigEndian.Uint64(digits)}
 		}
-		for _, b := range stored {
+		for _, b := range digits {
 			x = decimal.Int{Hi: x.Hi<<8 | int64(x.Lo>>56), Lo: x.Lo<<8 | uint64(b)}
 		}
 		decimal.Set(v, at+i, x)

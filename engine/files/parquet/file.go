@@ -1,20 +1,21 @@
-// Package parquet decodes the pages that parquet-go reads into vectors, with Spark's types, and writes files.
+// Package parquet reads and writes Parquet files, with Spark's types. The structures of the format, its encodings
+// and its codecs come from libraries; pages go straight to and from vectors.
 //
-// The library and the decoders here trust the file. Whatever a damaged one makes them panic with
-// is turned into an error at the exported functions.
+// Sizes in a file are checked before memory is taken for them. Otherwise the decoders trust it, and whatever
+// a damaged one makes them panic with is turned into an error at the exported functions.
 package parquet
 
 import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"os"
+	"slices"
 
-	pq "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
 	"lakescript/arrowtable/types"
+	"lakescript/arrowtable/vector"
 	"lakescript/engine/files/input"
 	"lakescript/engine/sqlerr"
 )
@@ -24,9 +25,9 @@ type File struct {
 	input.File
 	Fields []types.Field
 
-	footer, wideFooter *pq.File
-	columns            []*node // for each field
-	inUTC              bool    // Spark says that it wrote the file in that zone
+	footer  format.FileMetaData
+	columns []*node // for each field
+	inUTC   bool    // Spark says that it wrote the file in that zone
 }
 
 // Open reads the footer of a file.
@@ -37,35 +38,76 @@ func Open(file input.File) (f *File, err error) {
 	}
 	defer func() { _ = handle.Close() }()
 	defer input.OnDamage(&err, func(reason error) error { return sqlerr.FileFooter.New(file.Name, reason) })
-	footer, err := openFooter(handle, file.Size)
-	if err != nil {
+	f = &File{File: file}
+	if err := f.readFooter(handle); err != nil {
 		return nil, err
 	}
-	f = &File{File: file, footer: footer, columns: readSchema(footer.Metadata().Schema)}
+	f.columns = readSchema(f.footer.Schema)
 	f.restoreTypes()
 	f.markJulian()
 	f.Fields = fieldsOf(f.columns)
-	var rows int64
-	for group := range f.Groups() {
-		if rows += f.Rows(group); f.Rows(group) < 0 {
-			return nil, errors.New("a row group has a negative number of rows")
-		}
-	}
-	if declared := footer.NumRows(); declared != rows && declared != 0 {
-		return nil, fmt.Errorf("it claims %d rows, but its row groups have %d", declared, rows)
-	}
-	return f, f.openWideFooter()
+	return f, f.checkRows()
 }
 
-func openFooter(r io.ReaderAt, size int64) (*pq.File, error) {
-	return pq.OpenFile(r, size, pq.SkipPageIndex(true), pq.SkipBloomFilters(true))
+func (f *File) readFooter(handle *os.File) error {
+	var tail [lengthBytes + len(magic)]byte
+	end := f.Size - int64(len(tail))
+	if _, err := handle.ReadAt(tail[:], max(end, 0)); err != nil && end >= 0 {
+		return err
+	}
+	size := int64(binary.LittleEndian.Uint32(tail[:]))
+	switch mark := string(tail[lengthBytes:]); {
+	case mark == "PARE":
+		return errEncrypted
+	case mark != magic:
+		return errors.New("it does not end in " + magic)
+	case size > end:
+		return errors.New("its footer is longer than the file")
+	}
+	data := vector.Alloc[byte](int(size))
+	if _, err := handle.ReadAt(data, end-size); err != nil {
+		return err
+	}
+	_, err := decodeThrift(data, &f.footer)
+	if err == nil && f.footer.EncryptionAlgorithm.Value != nil {
+		return errEncrypted
+	}
+	return err
+}
+
+var errEncrypted = errors.New("it is encrypted")
+
+func (f *File) checkRows() error {
+	var rows int64
+	for group := range f.Groups() {
+		if rows += f.Rows(group); f.Rows(group) < 0 || rows < 0 {
+			return errors.New("a row group has a negative number of rows")
+		}
+		if slices.ContainsFunc(f.columns, func(n *node) bool { return n.leaf >= len(f.footer.RowGroups[group].Columns) }) {
+			return errors.New("a row group lacks a column")
+		}
+	}
+	if declared := f.footer.NumRows; declared != rows && declared != 0 {
+		return fmt.Errorf("it claims %d rows, but its row groups have %d", declared, rows)
+	}
+	return nil
+}
+
+// lookup returns an entry of the footer's metadata, and whether there is one.
+func (f *File) lookup(key string) (string, bool) {
+	for _, entry := range f.footer.KeyValueMetadata {
+		if entry.Key == key {
+			return entry.Value, true
+		}
+	}
+	return "", false
 }
 
 // Groups returns the number of row groups.
-func (f *File) Groups() int { return len(f.footer.RowGroups()) }
+func (f *File) Groups() int { return len(f.footer.RowGroups) }
 
 // Rows returns the number of rows in a group.
-func (f *File) Rows(group int) int64 { return f.footer.Metadata().RowGroups[group].NumRows }
+func (f *File) Rows(group int) int64 { return f.footer.RowGroups[group].NumRows }
 
 // Excludes reports whether the statistics of a group show that a field has no value from low to high.
 func (f *File) Excludes(group, field int, low, high int64) bool {
@@ -73,7 +115,7 @@ func (f *File) Excludes(group, field int, low, high int64) bool {
 	if column.decoder.bound == nil || column.isJulian && low < 0 {
 		return false
 	}
-	stats := &f.footer.Metadata().RowGroups[group].Columns[column.leaf].MetaData.Statistics
+	stats := &f.footer.RowGroups[group].Columns[column.leaf].MetaData.Statistics
 	least, hasLeast := statistic(stats.MinValue, column.physical)
 	most, hasMost := statistic(stats.MaxValue, column.physical)
 	return hasLeast && hasMost && least <= most && (column.decoder.bound(most) < low || column.decoder.bound(least) > high)

@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 
-	pq "github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/format"
 
 	"lakescript/arrowtable/types"
@@ -17,12 +14,10 @@ import (
 // leafReader reads one column of a row group, some rows at a time, whatever its pages' boundaries.
 type leafReader struct {
 	node    *node
-	pages   *pq.FilePages
-	entries *vector.Vector // the decoded dictionary, once a page has needed it
+	pages   pages
+	entries *vector.Vector // the dictionary, if there is one
 
-	page             pq.Page
-	data             encoding.Values
-	narrowed         []int32
+	page             page
 	entryAt, valueAt int // the next of the page's levels and of its values
 
 	// The rows read last. Values that are not NULL are in codes if they are all from the dictionary, else in values.
@@ -33,26 +28,16 @@ type leafReader struct {
 	slots      []byte
 }
 
-func (l *leafReader) start(n *node, pages *pq.FilePages) {
+func (l *leafReader) start(n *node, file io.ReaderAt, size int64, chunk *format.ColumnMetaData) error {
+	if chunk.Type != n.physical || n.physical == format.FixedLenByteArray && n.length < 1 {
+		return errors.New("the data is damaged (a column is not of the type that the schema says)")
+	}
 	if l.node == nil || !l.node.typ.Equal(n.typ) {
 		l.values, l.coded = vector.New(n.typ, 0), vector.New(n.typ, 0)
 	}
-	l.node, l.pages, l.entries = n, pages, nil
-}
-
-func (l *leafReader) close() {
-	l.releasePage()
-	if l.pages != nil {
-		_ = l.pages.Close() // it only returns buffers to their pool
-		l.pages = nil
-	}
-}
-
-func (l *leafReader) releasePage() {
-	if l.page != nil {
-		pq.Release(l.page)
-		l.page = nil
-	}
+	l.node, l.entries, l.entryAt, l.page.entries = n, nil, 0, 0
+	l.pages.start(file, size, chunk)
+	return nil
 }
 
 // read takes the levels and the values of the next rows.
@@ -60,7 +45,7 @@ func (l *leafReader) read(rows int) error {
 	l.defs, l.reps, l.codes = l.defs[:0], l.reps[:0], l.codes[:0]
 	l.values.Reset(0)
 	for repeats := l.node.row.rep > 0; rows > 0 || repeats; {
-		if l.page == nil || l.entryAt == int(l.page.NumValues()) {
+		if l.entryAt == l.page.entries {
 			if err := l.nextPage(); errors.Is(err, io.EOF) && rows == 0 {
 				return nil
 			} else if err != nil {
@@ -68,10 +53,10 @@ func (l *leafReader) read(rows int) error {
 			}
 			continue
 		}
-		entries := min(rows, int(l.page.NumValues())-l.entryAt)
+		entries := min(rows, l.page.entries-l.entryAt)
 		started := entries
 		if repeats {
-			reps := l.page.RepetitionLevels()[l.entryAt:]
+			reps := l.page.reps[l.entryAt:]
 			if entries, started = entriesOfRows(reps, rows); entries == 0 {
 				return nil
 			}
@@ -97,40 +82,52 @@ func entriesOfRows(reps []byte, rows int) (entries, started int) {
 }
 
 func (l *leafReader) nextPage() error {
-	l.releasePage()
-	page, err := l.pages.ReadPage()
+	header, data, err := l.pages.next()
 	if err != nil {
 		return err
 	}
-	l.page, l.data, l.entryAt, l.valueAt = page, page.Data(), 0, 0
-	if l.node.physical == format.Int32 && l.data.Kind() == encoding.Int64 { // through the wide footer
-		wide := l.data.Int64()
-		for i := range vector.Sized(&l.narrowed, len(wide)) {
-			l.narrowed[i] = int32(wide[i])
-		}
-		l.data = encoding.Int32Values(l.narrowed)
+	var levels []byte
+	v2, size := &header.DataPageHeaderV2.V, int(header.UncompressedPageSize)
+	if header.Type == format.DataPageV2 {
+		n := v2.RepetitionLevelsByteLength + v2.DefinitionLevelsByteLength
+		levels, data, size = data[:n], data[n:], size-int(n)
 	}
-	return nil
+	if v2.IsCompressed.V || !v2.IsCompressed.Valid {
+		if data, err = l.pages.decompress(data, size); err != nil {
+			return err
+		}
+	}
+	switch l.entryAt, l.valueAt, l.page.entries = 0, 0, 0; header.Type {
+	case format.DictionaryPage:
+		err = l.loadDictionary(data, int(header.DictionaryPageHeader.V.NumValues))
+	case format.DataPage:
+		err = l.page.decodeV1(l.node, &header.DataPageHeader.V, data)
+	case format.DataPageV2:
+		err = l.page.decodeV2(l.node, v2, levels, data)
+	}
+	if l.page.entries < 0 {
+		return errPage
+	}
+	return err
 }
 
 func (l *leafReader) take(entries int) {
 	n := entries
 	if l.node.present > 0 {
-		defs := l.page.DefinitionLevels()[l.entryAt:][:entries]
+		defs := l.page.defs[l.entryAt:][:entries]
 		l.defs, n = append(l.defs, defs...), bytes.Count(defs, []byte{l.node.present})
 	}
 	from := l.valueAt
 	l.entryAt, l.valueAt = l.entryAt+entries, from+n
-	switch dictionary := l.page.Dictionary(); {
+	switch {
 	case n == 0:
-	case dictionary != nil:
-		l.loadDictionary(dictionary)
-		l.codes = append(l.codes, l.data.Int32()[from:][:n]...)
+	case l.page.isCoded:
+		l.codes = append(l.codes, l.page.codes[from:][:n]...)
 	default:
 		l.expandCodes()
 		at := l.values.Len()
 		l.values.Resize(at + n)
-		l.node.decoder.fill(l.values, at, &l.data, from)
+		l.node.decoder.fill(l.values, at, &l.page.values, from)
 	}
 }
 
@@ -139,16 +136,20 @@ func (l *leafReader) handsOnCodes() bool {
 	return l.node.isColumn && l.node.typ.Layout() == types.LayoutView
 }
 
-func (l *leafReader) loadDictionary(dictionary pq.Dictionary) {
+func (l *leafReader) loadDictionary(data []byte, count int) error {
 	if l.entries != nil {
-		return
+		return errors.New("the data is damaged (a column has two dictionaries)")
 	}
-	data := dictionary.Page().Data()
-	l.entries = vector.New(l.node.typ, dictionary.Len())
-	l.node.decoder.fill(l.entries, 0, &data, 0)
+	if err := l.page.decodeValues(l.node, format.Plain, data, count); err != nil {
+		return err
+	}
+	if l.entries = vector.New(l.node.typ, count); count > 0 {
+		l.node.decoder.fill(l.entries, 0, &l.page.values, 0)
+	}
 	if l.handsOnCodes() && l.node.present > 0 {
 		l.entries.AppendNulls(1)
 	}
+	return nil
 }
 
 func (l *leafReader) expandCodes() {
@@ -162,8 +163,12 @@ func (l *leafReader) expandCodes() {
 func (l *leafReader) vector() *vector.Vector {
 	defs := l.defs
 	if l.node.row.def > 0 {
-		l.slots = slices.DeleteFunc(append(l.slots[:0], defs...), func(def byte) bool { return def < l.node.row.def })
-		defs = l.slots
+		slots, n := vector.Sized(&l.slots, len(defs)), 0
+		for _, def := range defs {
+			slots[n] = def
+			n += vector.BoolToInt(def >= l.node.row.def)
+		}
+		defs = slots[:n]
 	}
 	if l.handsOnCodes() && len(l.codes) > 0 && l.values.Len() == 0 {
 		return l.dictionaryVector(defs)
@@ -203,12 +208,13 @@ func (l *leafReader) dictionaryVector(defs []byte) *vector.Vector {
 
 // spread moves the first n values to the rows that have the level of a value, and marks the other rows as NULL.
 func spread[T any](values []T, n int, defs []byte, present byte, null T, valid []uint64) {
+	choices := [2]T{null}
 	for row := len(defs) - 1; row >= n; row-- {
-		if defs[row] == present {
-			n--
-			values[row] = values[n]
-		} else if values[row] = null; valid != nil {
-			valid[row>>6] &^= 1 << (row & 63)
+		has := vector.BoolToInt(defs[row] == present)
+		n -= has
+		choices[1] = values[n]
+		if values[row] = choices[has&1]; valid != nil {
+			valid[row>>6] &^= uint64(1-has) << (row & 63)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // NamesByID returns the names of the fields, at any depth, to which the file's schema gives a number.
 func (f *File) NamesByID() map[int]string {
 	names := map[int]string{}
-	for _, element := range f.footer.Metadata().Schema {
+	for _, element := range f.footer.Schema {
 		if element.FieldID != 0 {
 			names[int(element.FieldID)] = element.Name
 		}

@@ -59,15 +59,14 @@ func (r *Reader) prepare(s *shape, n *node, group int) error {
 	if n.decoder.lacking != "" {
 		return sqlerr.ParquetTypeUnreadable.New(n.name, r.file.Name, n.decoder.lacking)
 	}
-	if s.close(); s.node == nil || !s.typ.Equal(n.typ) {
+	if s.node == nil || !s.typ.Equal(n.typ) {
 		*s = shape{first: &leafReader{}}
 		for range n.children {
 			s.children = append(s.children, &shape{})
 		}
 	}
 	if s.node = n; n.children == nil {
-		s.first.start(n, r.file.chunk(group, n.leaf).PagesFrom(r.handle))
-		return nil
+		return s.first.start(n, r.handle, r.file.Size, &r.file.footer.RowGroups[group].Columns[n.leaf].MetaData)
 	}
 	for i, child := range s.children {
 		if err := r.prepare(child, n.children[i], group); err != nil {
@@ -117,7 +116,7 @@ func (s *shape) close() {
 		child.close()
 	}
 	if s.first != nil {
-		s.first.close()
+		s.first.pages.close()
 	}
 }
 

@@ -30,7 +30,21 @@ type node struct {
 	isJulian bool // its dates are in the calendar of Spark 2
 
 	physical format.Type // of a leaf
+	length   int         // of each value, if the physical type leaves that open
 	decoder  decoder
+}
+
+// width returns the bytes of a stored value that is neither a boolean nor a string of any length.
+func (n *node) width() int {
+	switch n.physical {
+	case format.Int32, format.Float:
+		return 4
+	case format.Int64, format.Double:
+		return 8
+	case format.Int96:
+		return 12
+	}
+	return n.length
 }
 
 // element is an entry of the footer's schema, with those below it.
@@ -43,9 +57,12 @@ type element struct {
 
 func readSchema(flat []format.SchemaElement) []*node {
 	leaves := 0
-	var read func(outer levels, isRoot bool) element
-	read = func(outer levels, isRoot bool) element {
-		e := element{SchemaElement: &flat[0], leaf: leaves, levels: outer}
+	var read func(outer levels, depth int) element
+	read = func(outer levels, depth int) element {
+		if depth > deepestLevel+3 {
+			panic("its schema is nested too deeply")
+		}
+		e, isRoot := element{SchemaElement: &flat[0], leaf: leaves, levels: outer}, depth == 0
 		flat = flat[1:]
 		if !isRoot && e.RepetitionType.V != format.Required {
 			e.levels.def++
@@ -54,14 +71,14 @@ func readSchema(flat []format.SchemaElement) []*node {
 			e.levels.rep++
 		}
 		for range e.NumChildren.V {
-			e.children = append(e.children, read(e.levels, false))
+			e.children = append(e.children, read(e.levels, depth+1))
 		}
 		if !isRoot && e.children == nil {
 			leaves++
 		}
 		return e
 	}
-	columns := read(levels{}, true).members(levels{})
+	columns := read(levels{}, 0).members(levels{})
 	for _, column := range columns {
 		column.isColumn = true
 	}
@@ -94,7 +111,7 @@ func (e element) value(row levels) *node {
 	_, isMap := logical.(*format.MapType)
 	switch holdsEntries := len(e.children) == 1 && e.children[0].isRepeated(); {
 	case e.children == nil:
-		n.physical = e.Type.V
+		n.physical, n.length = e.Type.V, int(e.TypeLength.V)
 		n.typ, n.decoder = leafType(n.physical, logical)
 	case isMap && holdsEntries && len(e.children[0].children) == 2:
 		n.children = e.children[0].members(e.children[0].levels)
@@ -164,7 +181,7 @@ func annotation(e *format.SchemaElement) format.LogicalTypeValue {
 
 // restoreTypes gives their types to the intervals that Spark wrote as plain integers, and the variants that it wrote as structs.
 func (f *File) restoreTypes() {
-	text, _ := f.footer.Lookup(sparkSchemaKey)
+	text, _ := f.lookup(sparkSchemaKey)
 	var schema struct {
 		Fields []struct{ Type json.RawMessage }
 	}

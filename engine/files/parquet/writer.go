@@ -156,17 +156,11 @@ func (w *Writer) Close() error {
 			return err
 		}
 	}
-	tail, err := encodeFooter(&w.footer)
+	footer, err := thrift.Marshal(&thrift.CompactProtocol{}, &w.footer)
 	if err != nil {
 		return err
 	}
-	return w.put(tail)
-}
-
-// encodeFooter returns the end of a file.
-func encodeFooter(footer *format.FileMetaData) ([]byte, error) {
-	encoded, err := thrift.Marshal(&thrift.CompactProtocol{}, footer)
-	return append(binary.LittleEndian.AppendUint32(encoded, uint32(len(encoded))), magic...), err
+	return w.put(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...))
 }
 
 // Extent describes the values of a column of a closed file. It is nil if the column has parts.

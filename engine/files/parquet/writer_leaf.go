@@ -41,6 +41,7 @@ type leafWriter struct {
 	// The open row group.
 	dictionary      *hash.Groups // nil unless the values are strings
 	isCoding        bool
+	codedBytes      int
 	pages, head     []byte // the head is the dictionary's page
 	entries, size   int64
 	ofGroup, ofFile Extent
@@ -73,7 +74,7 @@ func (l *leafWriter) add(v *vector.Vector, present vector.Selection) error {
 			l.values = appendPlain(l.values, l.dense, l.physical)
 		}
 	}
-	if l.isCoding && l.dictionary.Keys[0].MemorySize() > dictionaryBytes {
+	if l.isCoding && l.codedBytes > dictionaryBytes {
 		l.isCoding = false
 	} else if len(l.values) < pageBytes && len(l.defs) < pageEntries {
 		return nil
@@ -94,12 +95,15 @@ func (l *leafWriter) load(v *vector.Vector, present vector.Selection) {
 
 // addCodes gives up if the first values of the row group hardly repeat.
 func (l *leafWriter) addCodes() bool {
-	n, isFirst := l.dense.Len(), l.dictionary.Len() == 0
+	n, known := l.dense.Len(), l.dictionary.Len()
 	codes := l.dictionary.Insert(&l.scratch, []*vector.Vector{l.dense}, n)
-	if l.isCoding = !isFirst || n < sampleValues || l.dictionary.Len() < n-n/32; l.isCoding {
+	if l.isCoding = known > 0 || n < sampleValues || l.dictionary.Len() < n-n/32; l.isCoding {
 		l.codes = append(l.codes, codes[:n]...)
 	} else {
 		l.dictionary.Reset(vector.BatchRows)
+	}
+	for _, entry := range vector.Values[vector.View](l.dictionary.Keys[0])[known:] {
+		l.codedBytes += lengthBytes + entry.Len()
 	}
 	return l.isCoding
 }
@@ -121,7 +125,7 @@ func (l *leafWriter) endPage() (err error) {
 	if err := errors.Join(err, l.appendLevels(l.reps, l.at.levels.rep), l.appendLevels(l.defs, l.at.levels.def)); err != nil {
 		return err
 	}
-	l.body = append(withRoom(l.body, len(l.values)), l.values...)
+	l.body = append(vector.Roomy(l.body, len(l.values)), l.values...)
 	l.entries, l.ofGroup.Nulls = l.entries+int64(len(l.defs)), l.ofGroup.Nulls+header.Statistics.NullCount
 	l.defs, l.reps, l.values, l.codes, l.present = l.defs[:0], l.reps[:0], l.values[:0], l.codes[:0], 0
 	l.pages, err = l.appendPage(l.pages, format.PageHeader{Type: format.DataPage, DataPageHeader: thrift.New(header)})
@@ -138,13 +142,13 @@ func (l *leafWriter) appendLevels(levels []byte, highest uint8) (err error) {
 
 // appendPage compresses the body.
 func (l *leafWriter) appendPage(dst []byte, header format.PageHeader) (_ []byte, err error) {
-	if l.packed, err = l.codec.Encode(withRoom(l.packed[:0], len(l.body)+len(l.body)/6+32), l.body); err != nil {
+	if l.packed, err = l.codec.Encode(vector.Roomy(l.packed[:0], len(l.body)+len(l.body)/6+32), l.body); err != nil {
 		return nil, err
 	}
 	header.UncompressedPageSize, header.CompressedPageSize, header.CRC = int32(len(l.body)), int32(len(l.packed)), int32(crc32.ChecksumIEEE(l.packed))
 	encoded, err := thrift.Marshal(&thrift.CompactProtocol{}, &header)
 	l.size += int64(len(encoded) + len(l.body))
-	return append(append(withRoom(dst, len(encoded)+len(l.packed)), encoded...), l.packed...), err
+	return append(append(vector.Roomy(dst, len(encoded)+len(l.packed)), encoded...), l.packed...), err
 }
 
 // endPages completes those of the row group.
@@ -173,16 +177,9 @@ func (l *leafWriter) deliver(offset int64, put func([]byte) error) (format.Colum
 	}
 	err := cmp.Or(put(l.head), put(l.pages))
 	l.ofFile.merge(l.ofGroup)
-	l.head, l.pages, l.entries, l.size, l.ofGroup, l.isCoding = l.head[:0], l.pages[:0], 0, 0, Extent{}, l.dictionary != nil
+	l.head, l.pages, l.entries, l.size, l.ofGroup = l.head[:0], l.pages[:0], 0, 0, Extent{}
+	l.isCoding, l.codedBytes = l.dictionary != nil, 0
 	return chunk, err
-}
-
-// withRoom lets n bytes be appended within the memory limit.
-func withRoom(buffer []byte, n int) []byte {
-	if cap(buffer)-len(buffer) >= n {
-		return buffer
-	}
-	return vector.Grown(buffer, len(buffer)+n)[:len(buffer)]
 }
 
 // appendPlain encodes a vector without NULLs, but leaves each boolean a byte.
@@ -190,7 +187,7 @@ func appendPlain(dst []byte, v *vector.Vector, physical format.Type) []byte {
 	if physical == format.ByteArray {
 		return appendStrings(dst, v)
 	}
-	dst = withRoom(dst, v.Len()*max(v.Width(), 4))
+	dst = vector.Roomy(dst, v.Len()*max(v.Width(), 4))
 	switch {
 	case physical == format.FixedLenByteArray:
 		for _, x := range vector.Values[types.Int128](v) {
@@ -211,7 +208,7 @@ func appendStrings(dst []byte, v *vector.Vector) []byte {
 	for _, view := range views {
 		size += lengthBytes + view.Len()
 	}
-	dst = withRoom(dst, size)
+	dst = vector.Roomy(dst, size)
 	for i := range views {
 		dst = append(binary.LittleEndian.AppendUint32(dst, uint32(views[i].Len())), v.TextOf(&views[i])...)
 	}

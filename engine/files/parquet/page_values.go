@@ -1,0 +1,223 @@
+package parquet
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+
+	pq "github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding"
+	"github.com/parquet-go/parquet-go/encoding/rle"
+	"github.com/parquet-go/parquet-go/format"
+
+	"lakescript/arrowtable/vector"
+)
+
+// mostPadding is far more values than any writer adds to fill the last run of a page.
+const mostPadding = 1 << 16
+
+// stored is the values of a page: numbers in their physical type, or strings, which are taken in turn.
+type stored struct {
+	encoding.Values
+	strings []byte   // each after its length, unless one of the following is set
+	size    int      // of each
+	offsets []uint32 // of each, and of the end
+}
+
+func (s *stored) nextString() (next []byte) {
+	n := s.size
+	switch {
+	case s.offsets != nil:
+		n, s.offsets = int(s.offsets[1]-s.offsets[0]), s.offsets[1:]
+	case n == 0:
+		n, s.strings = int(binary.LittleEndian.Uint32(s.strings)), s.strings[lengthBytes:]
+	}
+	next, s.strings = s.strings[:n], s.strings[n:]
+	return next
+}
+
+// page is one of data, with the buffers to decode the next.
+type page struct {
+	entries    int
+	defs, reps []byte
+	isCoded    bool
+	codes      []int32 // into the dictionary, if the page is coded
+	values     stored  // if it is not
+
+	ints    []int32
+	longs   []int64
+	offsets []uint32
+	bytes   []byte
+}
+
+func (p *page) decodeV1(n *node, header *format.DataPageHeader, data []byte) (err error) {
+	p.entries = int(header.NumValues)
+	for _, level := range []struct {
+		levels   *[]byte
+		highest  uint8
+		encoding format.Encoding
+	}{{&p.reps, n.row.rep, header.RepetitionLevelEncoding}, {&p.defs, n.present, header.DefinitionLevelEncoding}} {
+		if level.highest == 0 {
+			continue
+		} else if level.encoding != format.RLE {
+			return fmt.Errorf("its levels have the encoding %v", level.encoding)
+		}
+		end := lengthBytes + int(binary.LittleEndian.Uint32(data))
+		if err := decodeLevels(level.levels, data[lengthBytes:end], level.highest, p.entries); err != nil {
+			return err
+		}
+		data = data[end:]
+	}
+	return p.decodeData(n, header.Encoding, data)
+}
+
+func (p *page) decodeV2(n *node, header *format.DataPageHeaderV2, levels, data []byte) error {
+	p.entries = int(header.NumValues)
+	if err := decodeLevels(&p.reps, levels[:header.RepetitionLevelsByteLength], n.row.rep, p.entries); err != nil {
+		return err
+	}
+	if err := decodeLevels(&p.defs, levels[header.RepetitionLevelsByteLength:], n.present, p.entries); err != nil {
+		return err
+	}
+	return p.decodeData(n, header.Encoding, data)
+}
+
+func decodeLevels(levels *[]byte, data []byte, highest uint8, count int) (err error) {
+	if highest == 0 {
+		return nil
+	}
+	runs := rle.Encoding{BitWidth: bits.Len8(highest)}
+	if data, err = runsOf(data, runs.BitWidth, count); err == nil {
+		*levels, err = runs.DecodeLevels(vector.Sized(levels, count+padding), data)
+	}
+	if err == nil {
+		*levels = (*levels)[:count]
+	}
+	return err
+}
+
+// runsOf returns the runs that hold so many values. The library would allocate for as many as they claim.
+func runsOf(data []byte, width, count int) ([]byte, error) {
+	end := 0
+	for left := int64(count); left > 0; {
+		header, n := binary.Uvarint(data[end:])
+		values, size := int64(header>>1), int64(width+7)/8
+		if n <= 0 || values > left+mostPadding {
+			return nil, errPage
+		} else if header&1 == 1 {
+			values, size = 8*values, values*int64(width)
+		} else if values == 0 {
+			size = 0
+		}
+		if end, left = end+n+int(size), left-values; end > len(data) && left > 0 || left < -mostPadding {
+			return nil, errPage
+		}
+	}
+	return data[:min(end, len(data))], nil
+}
+
+func (p *page) decodeData(n *node, how format.Encoding, data []byte) (err error) {
+	count := p.entries
+	if n.present > 0 {
+		count = bytes.Count(p.defs, []byte{n.present})
+	}
+	switch p.isCoded = how == format.RLEDictionary || how == format.PlainDictionary; {
+	case count == 0:
+		return nil
+	case !p.isCoded:
+		return p.decodeValues(n, how, data, count)
+	}
+	runs := rle.Encoding{BitWidth: int(data[0])}
+	if data, err = runsOf(data[1:], runs.BitWidth, count); err == nil {
+		p.codes, err = runs.DecodeInt32(vector.Sized(&p.codes, count+padding), data)
+	}
+	return err
+}
+
+// decodeValues leaves plain ones where they lie.
+func (p *page) decodeValues(n *node, how format.Encoding, data []byte, count int) (err error) {
+	switch p.values = (stored{}); how {
+	case format.Plain:
+		return p.viewPlain(n, data, count)
+	case format.RLE:
+		if err := decodeLevels(&p.bytes, data[lengthBytes:], 1, count); err != nil {
+			return err
+		}
+		return p.viewPlain(n, packBits(p.bytes), count)
+	case format.DeltaBinaryPacked, format.DeltaLengthByteArray, format.DeltaByteArray:
+		if err := checkDeltaCount(data, count); err != nil {
+			return err
+		}
+	}
+	switch codec := pq.LookupEncoding(how); {
+	case how == format.DeltaBinaryPacked && n.physical == format.Int32:
+		// DuckDB packs the differences of such values into as many as 33 bits, which come out right only as INT64.
+		p.longs, err = codec.DecodeInt64(p.longs, data)
+		for i := range vector.Sized(&p.ints, len(p.longs)) {
+			p.ints[i] = int32(p.longs[i])
+		}
+		p.values.Values = encoding.Int32Values(p.ints)
+	case how == format.ByteStreamSplit:
+		p.bytes, err = codec.DecodeFixedLenByteArray(vector.Sized(&p.bytes, len(data)), data, n.width())
+		return cmp.Or(err, p.viewPlain(n, p.bytes, count))
+	case n.physical == format.Int64:
+		p.longs, err = codec.DecodeInt64(p.longs, data)
+		p.values.Values = encoding.Int64Values(p.longs)
+	case n.physical == format.FixedLenByteArray:
+		p.bytes, err = codec.DecodeFixedLenByteArray(p.bytes, data, n.width())
+		return cmp.Or(err, p.viewPlain(n, p.bytes, count))
+	default:
+		p.bytes, p.offsets, err = codec.DecodeByteArray(p.bytes, data, p.offsets)
+		p.values.strings, p.values.offsets = p.bytes, p.offsets
+	}
+	return err
+}
+
+// checkDeltaCount looks at the third number of a header, for which the library would allocate.
+func checkDeltaCount(data []byte, count int) error {
+	var claimed uint64
+	for range 3 {
+		var n int
+		claimed, n = binary.Uvarint(data)
+		data = data[max(n, 0):]
+	}
+	if claimed < uint64(count) || claimed > uint64(count)+mostPadding {
+		return errPage
+	}
+	vector.Charge(8 * count)
+	return nil
+}
+
+func (p *page) viewPlain(n *node, data []byte, count int) error {
+	size := count * n.width()
+	switch n.physical {
+	case format.Boolean:
+		size = (count + 7) / 8
+	case format.ByteArray:
+		size = max(count*lengthBytes, len(data))
+	}
+	if size > len(data) {
+		return errPage
+	}
+	switch data = data[:size:size]; n.physical {
+	case format.Boolean:
+		p.values.Values = encoding.BooleanValues(data)
+	case format.Int32:
+		p.values.Values = encoding.Int32ValuesFromBytes(data)
+	case format.Int64:
+		p.values.Values = encoding.Int64ValuesFromBytes(data)
+	case format.Int96:
+		p.values.Values = encoding.Int96ValuesFromBytes(data)
+	case format.Float:
+		p.values.Values = encoding.FloatValuesFromBytes(data)
+	case format.Double:
+		p.values.Values = encoding.DoubleValuesFromBytes(data)
+	case format.FixedLenByteArray:
+		p.values.strings, p.values.size = data, n.length
+	default:
+		p.values.strings = data
+	}
+	return nil
+}
