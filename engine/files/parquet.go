@@ -1,7 +1,6 @@
 package files
 
 import (
-	"slices"
 	"sync"
 
 	"lakescript/arrowtable/parallel"
@@ -68,8 +67,7 @@ func (s *parquetSource) Open(env *fn.Env, ordinals []int, bounds []plan.FieldBou
 	}
 	for f, file := range s.files {
 		for group := range file.Groups() {
-			part := parquetPart{f, group}
-			if !slices.ContainsFunc(bounds, func(bound plan.FieldBound) bool { return s.excludes(part, bound) }) {
+			if part := (parquetPart{file: f, group: group}); s.admits(&part, bounds) {
 				reading.parts = append(reading.parts, part)
 			}
 		}
@@ -77,17 +75,41 @@ func (s *parquetSource) Open(env *fn.Env, ordinals []int, bounds []plan.FieldBou
 	return reading, nil
 }
 
-func (s *parquetSource) excludes(part parquetPart, bound plan.FieldBound) bool {
-	if bound.Ordinal >= s.own {
-		value := s.constants.values[part.file][bound.Ordinal-s.own]
-		return value.IsNull(0) || value.Int(0) < bound.Min || value.Int(0) > bound.Max
+// fewMatches is the number of rows below which a row group may well have none.
+const fewMatches = 2
+
+// admits is false if the statistics of a part show that no row is within the bounds. It also chooses the part's probe.
+func (s *parquetSource) admits(part *parquetPart, bounds []plan.FieldBound) bool {
+	file := s.files[part.file]
+	for _, bound := range bounds {
+		if bound.Ordinal >= s.own {
+			if value := s.constants.values[part.file][bound.Ordinal-s.own]; value.IsNull(0) || value.Int(0) < bound.Min || value.Int(0) > bound.Max {
+				return false
+			}
+			continue
+		}
+		field := s.fields[bound.Ordinal]
+		if bound.Ordinal = types.FieldIndex(file.Fields, field.Name); bound.Ordinal < 0 || !file.Fields[bound.Ordinal].Type.Equal(field.Type) {
+			continue
+		}
+		switch low, high, known := file.Bounds(part.group, bound.Ordinal); {
+		case !known:
+		case high < bound.Min || low > bound.Max:
+			return false
+		case float64(file.Rows(part.group))*span(bound.Min, bound.Max) < fewMatches*span(low, high):
+			part.probe = &bound
+		}
 	}
-	file, field := s.files[part.file], s.fields[bound.Ordinal]
-	i := types.FieldIndex(file.Fields, field.Name)
-	return i >= 0 && file.Fields[i].Type.Equal(field.Type) && file.Excludes(part.group, i, bound.Min, bound.Max)
+	return true
 }
 
-type parquetPart struct{ file, group int }
+func span(low, high int64) float64 { return float64(uint64(high-low)) + 1 }
+
+type parquetPart struct {
+	file, group int
+	// probe, if set, bounds a field of the file so narrowly that it pays to search that before reading the others.
+	probe *plan.FieldBound
+}
 
 type parquetReading struct {
 	source   *parquetSource
@@ -121,6 +143,8 @@ type parquetReader struct {
 	groups    parquet.Reader
 	file      int
 	conformer *conformer
+	isSkipped bool // the part has no row that is wanted
+	ints      []int64
 }
 
 func (r *parquetReader) Start(index int) (err error) {
@@ -137,10 +161,37 @@ func (r *parquetReader) Start(index int) (err error) {
 		}
 		r.file = part.file
 	}
+	if r.isSkipped = false; part.probe != nil && len(r.conformer.stored) > 2 {
+		if r.isSkipped, err = r.lacksMatch(file, part); err != nil || r.isSkipped {
+			return err
+		}
+	}
 	return r.groups.Start(file, part.group, r.conformer.stored)
 }
 
+func (r *parquetReader) lacksMatch(file *parquet.File, part parquetPart) (bool, error) {
+	var groups parquet.Reader
+	defer groups.Close()
+	for err := groups.Start(file, part.group, []int{part.probe.Ordinal}); ; err = r.reading.env.Check() {
+		if err != nil {
+			return false, err
+		}
+		chunk, err := groups.Next()
+		if err != nil || chunk.Rows == 0 {
+			return true, err
+		}
+		for row, x := range chunk.Columns[0].Ints(&r.ints) {
+			if x >= part.probe.Min && x <= part.probe.Max && !chunk.Columns[0].IsNull(row) {
+				return false, nil
+			}
+		}
+	}
+}
+
 func (r *parquetReader) Next() (vector.Chunk, error) {
+	if r.isSkipped {
+		return vector.Chunk{}, nil
+	}
 	chunk, err := r.groups.Next()
 	if err != nil || chunk.Rows == 0 {
 		return chunk, err

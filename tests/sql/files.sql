@@ -84,7 +84,7 @@ SELECT n FROM parquet.`data/files/wide-deltas.parquet`;
 --> 5
 --> -7
 SELECT * FROM parquet.`data/files/orders.csv`;
---> error: KD001 FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER Cannot read data/files/orders.csv, which is damaged or is no Parquet file: invalid magic header of parquet file: "id,z".
+--> error: KD001 FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER Cannot read data/files/orders.csv, which is damaged or is no Parquet file: it does not end in PAR1.
 
 -- JSON
 SELECT * FROM read_files('data/files/events.jsonl');

@@ -49,3 +49,10 @@ SELECT s.b, s.b.c, items[0].k, items.v FROM parquet.`nested` WHERE s IS NOT NULL
 --> {2, x} | 2 | 1 | [-1]
 SELECT s.b.c FROM parquet.`nested` s WHERE s.items.k = array(1L);
 --> 2
+
+-- A row group is searched for a rare key before its other columns are read.
+INSERT OVERWRITE DIRECTORY 'scattered' USING parquet SELECT id, nullif(id * 7919 % 1000003, 7919) AS key, 'n' || id AS name FROM range(140000);
+SELECT * FROM parquet.`scattered` WHERE key = 139999 * 7919 % 1000003;
+--> 139999 | 648757 | n139999
+SELECT * FROM parquet.`scattered` WHERE key = 7919;
+--> columns: id bigint | key bigint | name string

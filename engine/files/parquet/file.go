@@ -109,16 +109,16 @@ func (f *File) Groups() int { return len(f.footer.RowGroups) }
 // Rows returns the number of rows in a group.
 func (f *File) Rows(group int) int64 { return f.footer.RowGroups[group].NumRows }
 
-// Excludes reports whether the statistics of a group show that a field has no value from low to high.
-func (f *File) Excludes(group, field int, low, high int64) bool {
+// Bounds encloses the values that a field with an integer layout has in a group, if the statistics tell.
+func (f *File) Bounds(group, field int) (low, high int64, known bool) {
 	column := f.columns[field]
-	if column.decoder.bound == nil || column.isJulian && low < 0 {
-		return false
+	if column.decoder.bound == nil {
+		return 0, 0, false
 	}
 	stats := &f.footer.RowGroups[group].Columns[column.leaf].MetaData.Statistics
 	least, hasLeast := statistic(stats.MinValue, column.physical)
 	most, hasMost := statistic(stats.MaxValue, column.physical)
-	return hasLeast && hasMost && least <= most && (column.decoder.bound(most) < low || column.decoder.bound(least) > high)
+	return column.decoder.bound(least), column.decoder.bound(most), hasLeast && hasMost && least <= most && (least >= 0 || !column.isJulian)
 }
 
 func statistic(value []byte, physical format.Type) (int64, bool) {
