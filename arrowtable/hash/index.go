@@ -2,9 +2,7 @@ package hash
 
 import (
 	"math"
-	"sync/atomic"
 
-	"lakescript/arrowtable/parallel"
 	"lakescript/arrowtable/vector"
 )
 
@@ -27,8 +25,9 @@ type Index struct {
 	ranges  []keyRange // empty unless the keys make a number
 	direct  []int32    // a row plus 1, by number; in use if slots is empty
 	present []uint64   // a bit for each stretch of tags that has one, which fits the cache where the slots do not
-	repeats atomic.Bool
-	lanes   []Scratch
+	repeats bool
+	rowTags []uint32
+	lanes   []lane
 }
 
 // keyRange is one digit. A value outside the range has the digit size, and NULL has the one after that.
@@ -40,38 +39,30 @@ type keyRange struct {
 const (
 	slotsPerRow  = 2
 	bitsPerSlot  = 8
-	sharedFrom   = 1 << 15 // rows, fewer of which do not repay waking a worker
-	taskRows     = 4 * vector.BatchRows
 	screenedFrom = 1 << 10
 )
 
 // Build indexes the first rows of some flat columns. The number of lookups to come says how much room they justify.
 func (x *Index) Build(keys []*vector.Vector, rows, lookups int) error {
-	x.keys, x.slots, x.present = keys, x.slots[:0], x.present[:0]
-	x.repeats.Store(false)
+	x.keys, x.slots, x.present, x.repeats = keys, x.slots[:0], x.present[:0], false
+	if len(x.lanes) < max(1, x.Workers) {
+		x.lanes = make([]lane, max(1, x.Workers))
+	}
 	vector.Sized(&x.Peers, rows)
-	workers, numbers := 1, x.measure()
-	if dense := max(rows*8, min(lookups, rows*256, 1<<24), min(rows*64, 1<<18), leastSpan); numbers <= uint64(dense) {
+	if numbers := x.measure(); numbers <= uint64(max(rows*8, min(lookups, rows*256, 1<<24), min(rows*64, 1<<18), leastSpan)) {
 		x.direct = vector.Grown(x.direct[:0], int(numbers))
-	} else if x.slots = vector.Grown(x.slots, slotsPerRow*rows+1); rows >= sharedFrom {
-		workers = max(1, x.Workers)
+		return x.fillDirect()
 	}
-	if len(x.lanes) < workers {
-		x.lanes = make([]Scratch, workers)
-	}
-	if rows <= vector.BatchRows {
-		x.insert(&x.lanes[0], vector.First(rows))
-	} else if err := x.insertAll(rows, workers); err != nil {
-		return err
-	}
-	if len(x.slots) > 0 && lookups > max(rows, screenedFrom) {
+	x.slots = vector.Grown(x.slots, slotsPerRow*rows+1)
+	err := x.fillSlots()
+	if lookups > max(rows, screenedFrom) {
 		x.screen()
 	}
-	return nil
+	return err
 }
 
 // Unique reports whether no two rows have the same key.
-func (x *Index) Unique() bool { return !x.repeats.Load() }
+func (x *Index) Unique() bool { return !x.repeats }
 
 // measure finds the ranges of the keys, and returns how many numbers they make.
 func (x *Index) measure() uint64 {
@@ -93,75 +84,6 @@ func (x *Index) measure() uint64 {
 		x.ranges, numbers = append(x.ranges, digit), numbers*(digit.size+2)
 	}
 	return numbers
-}
-
-func (x *Index) insertAll(rows, workers int) error {
-	return parallel.Share(workers, (rows+taskRows-1)/taskRows, func(worker int) func(int) error {
-		return func(task int) error {
-			for start := task * taskRows; start < min(rows, (task+1)*taskRows); start += vector.BatchRows {
-				x.insert(&x.lanes[worker], vector.Span(start, min(vector.BatchRows, rows-start)))
-			}
-			if x.Check == nil {
-				return nil
-			}
-			return x.Check()
-		}
-	})
-}
-
-func (x *Index) insert(s *Scratch, rows vector.Selection) {
-	keys, peers := s.flatten(x.keys, rows), x.Peers[rows.Start:][:rows.Len]
-	clear(peers)
-	for k, key := range keys {
-		if x.NullsEqual == nil || !x.NullsEqual[k] {
-			key.EachNull(rows.Len, func(row int) { peers[row] = absent })
-		}
-	}
-	var repeats bool
-	if len(x.slots) == 0 {
-		repeats = x.insertNumbers(x.numbers(s, keys, rows.Len), int32(rows.Start), peers)
-	} else {
-		repeats = x.insertTags(s, keys, rows.Start, peers)
-	}
-	if repeats && !x.repeats.Load() {
-		x.repeats.Store(true)
-	}
-}
-
-func (x *Index) insertNumbers(numbers []uint64, first int32, peers []int32) (repeats bool) {
-	var taken int32
-	for i, number := range numbers {
-		if peers[i] == absent {
-			continue
-		}
-		entry := x.direct[number]
-		taken |= entry
-		entry |= (first + int32(i) + 1) & -int32(vector.BoolToInt(entry == 0))
-		x.direct[number], peers[i] = entry, entry-1
-	}
-	return taken != 0
-}
-
-func (x *Index) insertTags(s *Scratch, keys []*vector.Vector, first int, peers []int32) (repeats bool) {
-	tags, matched := x.tags(s, keys, len(peers)), vector.Sized(&s.open, len(peers))[:0]
-	x.warm(s, tags)
-	for i, tag := range tags {
-		if peers[i] == absent {
-			continue
-		}
-		if peers[i] = x.claim(tag, first+i, nil, 0); int(peers[i]) != first+i {
-			matched = append(matched, int32(i))
-		}
-	}
-	repeated := len(matched)
-	if len(x.ranges) > 0 {
-		return repeated > 0
-	}
-	for _, i := range x.mistaken(s, keys, matched, peers) {
-		peers[i] = x.claim(tags[i], first+int(i), keys, int(i))
-		repeated -= vector.BoolToInt(int(peers[i]) == first+int(i))
-	}
-	return repeated > 0
 }
 
 func (x *Index) presentBit(tag uint64) uint64 { return tag * uint64(len(x.present)) >> (32 - 6) }

@@ -2,7 +2,6 @@ package hash
 
 import (
 	"bytes"
-	"sync/atomic"
 
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
@@ -42,7 +41,7 @@ func tagsOf(s *Scratch, keys []*vector.Vector, rows int) []uint64 {
 func (t *tagged) warm(s *Scratch, tags []uint64) {
 	slots, seen := t.slots, vector.Sized(&s.words, len(tags))
 	for i, tag := range tags {
-		seen[i] = atomic.LoadUint64(&slots[home(slots, tag)])
+		seen[i] = slots[home(slots, tag)]
 	}
 }
 
@@ -84,21 +83,18 @@ func (s *Scratch) whereFound(found []int32, wanted bool) []int32 {
 	return rows[:n]
 }
 
-// claim returns the row under a tag, having given a free slot to the offered one if there is none and that is not
-// absent. Unless keys is nil, the row must also equal their ith. Several goroutines may claim at once.
+// claim returns the row that equals the ith of some keys. If there is none, the offered row gets a slot, unless it is absent.
 func (t *tagged) claim(tag uint64, offered int, keys []*vector.Vector, i int) int32 {
-	for at := home(t.slots, tag); ; {
-		switch slot := atomic.LoadUint64(&t.slots[at]); {
-		case slot == 0:
-			if offered == absent || atomic.CompareAndSwapUint64(&t.slots[at], 0, slotOf(tag, offered)) {
-				return int32(offered)
-			}
-		case slot>>32 == tag && (keys == nil || t.equals(keys, i, rowOf(slot))):
+	at := home(t.slots, tag)
+	for ; t.slots[at] != 0; at = after(t.slots, at) {
+		if slot := t.slots[at]; slot>>32 == tag && t.equals(keys, i, rowOf(slot)) {
 			return rowOf(slot)
-		default:
-			at = after(t.slots, at)
 		}
 	}
+	if offered != absent {
+		t.slots[at] = slotOf(tag, offered)
+	}
+	return int32(offered)
 }
 
 func (t *tagged) equals(keys []*vector.Vector, i int, row int32) bool {

@@ -139,6 +139,9 @@ func (c *collection) forget() {
 
 // collectWhole is collect for all rows in one chunk.
 func (c *collection) collectWhole() (vector.Chunk, error) {
+	if scan, ok := c.input.(*scan); ok && scan.givesWhole(c.exprs) {
+		return c.copyTable(scan.node)
+	}
 	chunks, total, err := c.collect(-1)
 	if err != nil {
 		return vector.Chunk{}, err
@@ -146,25 +149,57 @@ func (c *collection) collectWhole() (vector.Chunk, error) {
 	return c.join(chunks, total)
 }
 
+// givesWhole reports whether the expressions are stored columns of all rows of a large table.
+func (s *scan) givesWhole(exprs []*plan.Expr) bool {
+	return s.node.Table.RowCount() > pieceRows && len(s.terms)+len(s.joins) == 0 && !slices.Contains(s.node.Ordinals, plan.RowIDOrdinal) &&
+		!slices.ContainsFunc(exprs, func(e *plan.Expr) bool { return !slices.Contains(s.node.Output, e.Column) })
+}
+
+// copyTable copies each column once, where collecting pieces and joining them would do so twice.
+func (c *collection) copyTable(node *plan.Scan) (vector.Chunk, error) {
+	c.program.markLarge()
+	c.program.Env.Read.Rows.Add(node.Table.RowCount())
+	return c.fill(int(node.Table.RowCount()), len(node.Table.Groups()), func(i int) func(int) (*vector.Vector, vector.Selection) {
+		ordinal := node.Ordinals[slices.Index(node.Output, c.exprs[i].Column)]
+		var live []int32
+		return func(g int) (*vector.Vector, vector.Selection) {
+			group := node.Table.Groups()[g]
+			return group.Pages[ordinal].Values, group.Live(&live)
+		}
+	})
+}
+
 // join makes one chunk of all that were collected.
-func (c *collection) join(chunks []vector.Chunk, total int) (_ vector.Chunk, err error) {
+func (c *collection) join(chunks []vector.Chunk, total int) (vector.Chunk, error) {
 	if len(chunks) == 1 {
 		return chunks[0], nil
 	}
+	if total > 0 {
+		defer c.forget()
+	}
+	return c.fill(total, len(chunks), func(i int) func(int) (*vector.Vector, vector.Selection) {
+		return func(at int) (*vector.Vector, vector.Selection) {
+			chunks[at].Columns[i].Perpetuate()
+			return chunks[at].Columns[i], vector.First(chunks[at].Rows)
+		}
+	})
+}
+
+// fill makes one chunk of that many rows, from the pieces of each column.
+func (c *collection) fill(rows, pieces int, column func(int) (piece func(int) (*vector.Vector, vector.Selection))) (vector.Chunk, error) {
 	if c.joined == nil {
 		c.joined = vectorsFor(c.exprs)
 	}
 	resetAll(c.joined)
-	if total > 0 {
-		err = parallel.For(len(c.joined), func(i int) error {
-			c.joined[i].Reserve(total + 1) // a join adds a row of NULLs
-			for _, chunk := range chunks {
-				chunk.Columns[i].Perpetuate()
-				c.joined[i].Borrow(chunk.Columns[i], vector.First(chunk.Rows))
+	err := parallel.Share(min(c.program.Workers, pieces), len(c.joined), func(int) func(int) error {
+		return func(i int) error {
+			c.joined[i].Reserve(rows + 1) // a join adds a row of NULLs
+			piece := column(i)
+			for at := 0; at < pieces && !c.program.Env.Interrupted(); at++ {
+				c.joined[i].Borrow(piece(at))
 			}
 			return c.program.Env.Check()
-		})
-		c.forget()
-	}
-	return vector.Chunk{Columns: c.joined, Rows: total}, err
+		}
+	})
+	return vector.Chunk{Columns: c.joined, Rows: rows}, err
 }
