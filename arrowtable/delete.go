@@ -1,15 +1,26 @@
 package arrowtable
 
-// Delete removes distinct live rows, given in any order.
-func (x *Txn) Delete(t *Table, rows []RowID) {
+import (
+	"slices"
+
+	"lakescript/arrowtable/simd"
+)
+
+// Delete removes distinct live rows, given in any order and in any number of lists.
+func (x *Txn) Delete(t *Table, lists ...[]RowID) {
 	x.enlist(t)
-	t.written += int64(len(rows))
-	if !t.isSmallWrite(len(rows)) {
-		t.deleteMany(rows)
+	rows := 0
+	for _, ids := range lists {
+		rows += len(ids)
+	}
+	if t.written += int64(rows); !t.isSmallWrite(rows) {
+		t.deleteMany(lists, rows)
 		return
 	}
-	for _, id := range rows {
-		t.deleteRow(id)
+	for _, ids := range lists {
+		for _, id := range ids {
+			t.deleteRow(id)
+		}
 	}
 }
 
@@ -28,15 +39,23 @@ func (t *Table) undelete(id RowID) {
 	t.rows++
 }
 
-func (t *Table) deleteMany(rows []RowID) {
-	next := t.clone()
-	next.rows -= int64(len(rows))
-	for _, id := range rows {
-		g, place := splitRowID(id)
-		if next.groups[g] == t.groups[g] {
-			next.groups[g] = t.groups[g].clone()
+func (t *Table) deleteMany(lists [][]RowID, rows int) {
+	next, bitmaps := t.clone(), make([]*[bitmapWords]uint64, len(t.groups))
+	next.rows -= int64(rows)
+	for _, ids := range lists {
+		for _, id := range ids {
+			g, place := splitRowID(id)
+			if bitmaps[g] == nil {
+				bitmaps[g] = new([bitmapWords]uint64)
+				copy(bitmaps[g][:], t.groups[g].Deleted)
+			}
+			setBit(bitmaps[g][:], place)
 		}
-		next.groups[g].markDeleted(place)
+	}
+	for g, bitmap := range bitmaps {
+		if group := t.groups[g]; bitmap != nil {
+			next.groups[g] = &RowGroup{Rows: group.Rows, Pages: slices.Clone(group.Pages), Deleted: bitmap[:], dead: simd.Count(bitmap[:]), open: group.open}
+		}
 	}
 	t.replaceRoot(deletedMany, next)
 }

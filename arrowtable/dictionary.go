@@ -89,6 +89,7 @@ func (d *dictionary) recode(codes []int32, newEntries bool) {
 func (d *dictionary) codeFlat(codes []int32) {
 	src, known := d.batch, vector.Values[vector.View](d.entries)
 	views := vector.Values[vector.View](src)
+	src.WarmText(views)
 	for i := range views {
 		if view := &views[i]; view.IsInline() && !src.IsNull(i) {
 			if code := int32(d.slots[inlineSlot(view)]) - 1; code >= 0 && known[code] == *view {

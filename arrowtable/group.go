@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"lakescript/arrowtable/simd"
 	"lakescript/arrowtable/vector"
 )
 
@@ -52,7 +53,7 @@ func (g *RowGroup) clone() *RowGroup {
 
 // project returns a frozen group with the chosen pages, as described at [Table.Share].
 func (g *RowGroup) project(ordinals []int) *RowGroup {
-	projected := &RowGroup{Rows: g.Rows, Pages: g.Pages, Deleted: g.Deleted, dead: countBits(g.Deleted), open: g.open}
+	projected := &RowGroup{Rows: g.Rows, Pages: g.Pages, Deleted: g.Deleted, dead: simd.Count(g.Deleted), open: g.open}
 	if ordinals != nil {
 		projected.Pages = make([]*Page, len(ordinals))
 	}
@@ -99,14 +100,6 @@ func (g *RowGroup) memorySize() (bytes int) {
 }
 
 func setBit(bitmap []uint64, i int) { bitmap[i>>6] |= 1 << (i & 63) }
-
-func countBits(bitmap []uint64) int {
-	n := 0
-	for _, word := range bitmap {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
 
 // appendSetBits appends the rows of a group that are set in a bitmap.
 func appendSetBits(ids []RowID, group int, bitmap []uint64) []RowID {

@@ -27,9 +27,7 @@ func columnWords(s *Scratch, column *vector.Vector, n int) []uint64 {
 		}
 	case isPlainText(column):
 		views := vector.Values[vector.View](column)[:n]
-		if len(column.Bodies()) > 0 {
-			s.warmText(column, views)
-		}
+		column.WarmText(views)
 		for i := range views {
 			if view := &views[i]; view.IsInline() {
 				words[i] = fold(view.Head, view.Tail)
@@ -48,16 +46,4 @@ func columnWords(s *Scratch, column *vector.Vector, n int) []uint64 {
 
 func isPlainText(v *vector.Vector) bool {
 	return v.Layout() == types.LayoutView && v.Type.Collation == types.UTF8Binary
-}
-
-// warmText reads each long string in a loop so short that the processor waits for many cache misses at once.
-func (s *Scratch) warmText(column *vector.Vector, views []vector.View) {
-	sum, bodies := s.warmed, column.Bodies()
-	for _, view := range views {
-		if !view.IsInline() {
-			text := bodies[uint32(view.Tail)][view.Tail>>32:]
-			sum += text[0] + text[view.Len()-1]
-		}
-	}
-	s.warmed = sum
 }

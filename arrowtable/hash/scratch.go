@@ -15,7 +15,6 @@ type Scratch struct {
 	flat, gathered, mine, theirs []*vector.Vector
 	coded                        codedKeys
 	mostFound                    bool
-	warmed                       byte // keeps reads that only warm the cache from being optimised away
 
 	number [1]*vector.Vector
 	digits []digitScratch

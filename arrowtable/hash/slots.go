@@ -173,7 +173,7 @@ func markApart[T comparable](flags []bool, xs, ys []T) {
 
 func (s *Scratch) markTextsApart(flags []bool, a, b *vector.Vector) (marked bool) {
 	xs, ys := vector.Values[vector.View](a)[:len(flags)], vector.Values[vector.View](b)[:len(flags)]
-	s.warmText(b, ys)
+	b.WarmText(ys)
 	for j := range flags {
 		if x, y := &xs[j], &ys[j]; x.Head != y.Head || x.IsInline() && x.Tail != y.Tail || !x.IsInline() && a.TextOf(x) != b.TextOf(y) {
 			flags[j], marked = true, true

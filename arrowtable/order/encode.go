@@ -44,7 +44,7 @@ func (l *lane) pack(keys []uint64, rows []int32, at cursor, room int) stop {
 		if f.source == text {
 			bytes := min(max(room-lengthBits, 0)/8, maxTextBytes)
 			if bytes > 0 {
-				l.warm(f.column, rows, at.done)
+				l.warm(f.column, rows)
 				f.packText(keys, rows, at.done, bytes)
 			}
 			return stop{at, bytes}
@@ -70,19 +70,13 @@ func (f *field) rest(row int32, done int) string {
 	return f.column.Text(int(row))[done:]
 }
 
-// warm reads the rows' text in loops so short that the processor waits for many cache misses at once.
-func (l *lane) warm(column *vector.Vector, rows []int32, done int) {
-	all, bodies, views := vector.Values[vector.View](column), column.Bodies(), l.views[:len(rows)]
+// warm reads the rows' text, so that the cache misses overlap.
+func (l *lane) warm(column *vector.Vector, rows []int32) {
+	all, views := vector.Values[vector.View](column), l.views[:len(rows)]
 	for i, row := range rows {
 		views[i] = all[row]
 	}
-	sum := l.warmed
-	for _, view := range views {
-		if view.Len() > max(vector.MaxInline, done) {
-			sum += bodies[uint32(view.Tail)][int(view.Tail>>32)+done]
-		}
-	}
-	l.warmed = sum
+	column.WarmText(views)
 }
 
 func (f *field) packText(keys []uint64, rows []int32, done, bytes int) {

@@ -67,7 +67,6 @@ type run struct {
 type lane struct {
 	*Sorter
 	views  [blockRows]vector.View
-	warmed byte // keeps the reads of warm from being optimised away
 	block  [blockRows]uint64
 	counts []int32 // a stack, with a histogram for each level of the radix sort
 	// What the worker found in the column that is being measured.

@@ -40,3 +40,17 @@ func (v *Vector) listBodies(bodies [][]byte) int {
 	v.bodies = append(v.bodies, bodies...)
 	return len(v.bodies) - len(bodies)
 }
+
+// WarmText reads the long strings of some of v's views, in a loop so short that the processor waits for many cache
+// misses at once. The result only keeps the reads from being optimised away.
+//
+//go:noinline
+func (v *Vector) WarmText(views []View) (sum byte) {
+	for i := 0; i < len(views) && len(v.bodies) > 0; i++ {
+		if view := views[i]; !view.IsInline() {
+			text := v.bodies[uint32(view.Tail)][view.Tail>>32:]
+			sum += text[0] + text[view.Len()-1]
+		}
+	}
+	return sum
+}

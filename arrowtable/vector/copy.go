@@ -1,6 +1,10 @@
 package vector
 
-import "lakescript/arrowtable/types"
+import (
+	"slices"
+
+	"lakescript/arrowtable/types"
+)
 
 // Append adds copies of the selected rows of src, in any form, to a flat vector that uses its own memory.
 func (v *Vector) Append(src *Vector, rows Selection) {
@@ -10,7 +14,10 @@ func (v *Vector) Append(src *Vector, rows Selection) {
 	}
 	switch at := v.appendShallow(src, rows); v.layout {
 	case types.LayoutView:
-		v.adoptLong(Values[View](v)[at:], src.stored(), src.stored().n*2 <= rows.Len)
+		for views := range slices.Chunk(Values[View](v)[at:], BatchRows) {
+			src.stored().WarmText(views)
+			v.adoptLong(views, src.stored(), src.stored().n*2 <= rows.Len)
+		}
 	case types.LayoutList:
 		for i := at; i < v.n; i++ {
 			v.adoptElements(i, src.stored())

@@ -126,6 +126,9 @@ func Product(x, y Int, drop int) (Int, bool) {
 // divisor must not be zero.
 func Quotient(x Int, xScale int, y Int, yScale, scale int, mode Rounding) (Int, bool) {
 	shift := scale - xScale + yScale
+	if early := shift - wordDigits; early > 0 && early <= types.MaxShortPrecision && IsShort(x) { // as in a share of a sum
+		x, shift = MulShort(int64(x.Lo), Pow10Short(early)), wordDigits
+	}
 	if IsShort(x) && IsShort(y) && uint(shift) <= uint(wordDigits) {
 		return ShortQuotient(int64(x.Lo), int64(y.Lo), shift, mode), true
 	}

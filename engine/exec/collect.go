@@ -13,11 +13,12 @@ import (
 // collection evaluates expressions over all rows of an operator and keeps the values, in order.
 type collection struct {
 	feed[*collector]
-	exprs   []*plan.Expr
-	maxRows int
-	pieces  []piece
-	chunks  []vector.Chunk
-	joined  []*vector.Vector
+	exprs     []*plan.Expr
+	maxRows   int
+	oneWillDo bool // the run may end at its first row
+	pieces    []piece
+	chunks    []vector.Chunk
+	joined    []*vector.Vector
 }
 
 // piece is consecutive rows of one part.
@@ -50,6 +51,10 @@ func (c *collector) begin(extent) { c.pieces, c.rows = c.pieces[:0], 0 }
 
 func (c *collector) take(part int) error {
 	wanted := c.batch.Rows
+	if c.of.oneWillDo {
+		c.of.program.answered.Store(true)
+		return errEnough
+	}
 	if limit := c.of.maxRows; limit >= 0 {
 		wanted = min(wanted, limit-c.rows)
 	}

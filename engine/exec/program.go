@@ -73,6 +73,7 @@ type program struct {
 	parent   *program
 	run      uint64      // counts the runs, and so dates whatever is computed once in each
 	large    atomic.Bool // the run held enough rows that its buffers are not worth keeping
+	answered atomic.Bool // the run needs no more rows, so its scans end early
 	profile  *profile    // nil unless the run is being measured
 
 	scans     map[*plan.Scan]*scan
@@ -85,6 +86,9 @@ type program struct {
 }
 
 func (p *program) begin() {
+	if p.answered.Load() {
+		p.answered.Store(false)
+	}
 	if p.run++; p.parent == nil {
 		vector.Recycle()
 	}

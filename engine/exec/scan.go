@@ -200,7 +200,7 @@ func (s *scanStream) next() (int, error) {
 			return finished, err
 		}
 		for !s.advance() {
-			if s.part = s.scan.claims.claim(); s.part == finished {
+			if s.part = s.scan.claims.claim(); s.part == finished || s.scan.program.answered.Load() {
 				return finished, nil
 			}
 			s.enter(s.scan.parts[s.part])

@@ -143,10 +143,7 @@ func (b *branchStager) keepChange(rows int) {
 		b.startChunk()
 	}
 	chunk := &b.chunks[len(b.chunks)-1]
-	ids := b.rowIDs.LoadFlat()
-	for row := range rows {
-		chunk.Rows = append(chunk.Rows, vector.At[int64](ids, row))
-	}
+	chunk.Rows = append(chunk.Rows, vector.Values[int64](b.rowIDs.LoadFlat())[:rows]...) // they differ, so more than one is no constant
 	for i, slot := range b.slots {
 		chunk.Values[i].Borrow(slot.Load(), vector.First(rows))
 	}

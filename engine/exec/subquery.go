@@ -44,7 +44,8 @@ func (p *program) newSubquery(e *plan.Expr, correlated []*plan.Column) *subquery
 	s := &subquery{expr: e, params: params}
 	switch e.Op {
 	case plan.OpExists:
-		s.rows = inner.newCollection(&limit{node: &plan.Limit{Count: 1}, input: inner.build(e.Query)}, nil)
+		s.rows = inner.newCollection(inner.build(e.Query), nil)
+		s.rows.oneWillDo = true
 	case plan.OpInQuery:
 		s.rows, s.set = inner.collectAll(e.Query), &hash.Index{Workers: p.Workers, Check: p.Env.Check}
 	default:
@@ -71,9 +72,12 @@ func (s *subquery) run() (err error) {
 		return err
 	}
 	chunks, total, err := s.rows.collect(1)
-	if s.result = (vector.Chunk{}); total > 1 {
+	switch s.result = (vector.Chunk{Rows: total}); {
+	case s.rows.program.answered.Load(): // whatever another worker has met since
+		s.result.Rows, err = 1, nil
+	case total > 1:
 		return sqlerr.ScalarSubqueryTooManyRows.New()
-	} else if total == 1 {
+	case total == 1:
 		s.result = chunks[0]
 	}
 	return err

@@ -78,11 +78,11 @@ func (k *windowWorker) arrange(columns []*vector.Vector, rows []int32) error {
 	if len(rows) > largeRun {
 		workers = k.sorter.Workers
 	}
-	return parallel.Do(workers, func(worker int) error {
-		for i := worker; i < len(columns) && !k.of.program.Env.Interrupted(); i += workers {
+	return parallel.Share(workers, len(columns), func(int) func(int) error {
+		return func(i int) error {
 			k.sorted[i].Gather(columns[i], vector.Pick(rows))
+			return k.of.program.Env.Check()
 		}
-		return k.of.program.Env.Check()
 	})
 }
 

@@ -67,7 +67,7 @@ type stage struct {
 	touched  []uint64 // a bit for each row that is updated or deleted, unless the plan promises they are distinct
 
 	updates []arrowtable.UpdateChunk
-	deletes []arrowtable.RowID
+	deletes [][]arrowtable.RowID
 	inserts []*insertion
 }
 
@@ -105,7 +105,7 @@ func (s *stage) apply(txn *arrowtable.Txn, counts *Counts) {
 			for _, chunk := range worker.branches[b].chunks {
 				s.untouch(chunk.Rows)
 				if branch.Action == plan.Delete {
-					s.deletes = append(s.deletes, chunk.Rows...)
+					s.deletes, counts.Deleted = append(s.deletes, chunk.Rows), counts.Deleted+int64(len(chunk.Rows))
 				} else {
 					s.updates, counts.Updated = append(s.updates, chunk), counts.Updated+int64(len(chunk.Rows))
 				}
@@ -115,8 +115,8 @@ func (s *stage) apply(txn *arrowtable.Txn, counts *Counts) {
 			txn.Update(table, s.ordinals[b], s.updates)
 		}
 	}
-	if counts.Deleted += int64(len(s.deletes)); len(s.deletes) > 0 {
-		txn.Delete(table, s.deletes)
+	if len(s.deletes) > 0 {
+		txn.Delete(table, s.deletes...)
 	}
 	for _, worker := range s.sinks {
 		s.inserts = append(s.inserts, worker.inserts.finish()...)

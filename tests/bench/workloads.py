@@ -50,6 +50,9 @@ def queries() -> list[Workload]:
               JOIN stores s ON s.id = e.store JOIN regions r ON r.id = s.region JOIN days d ON d.day = e.day
             WHERE d.weekday < 5 AND b.tier = 1 GROUP BY 1, 2, 3) AS t"""),
         Workload("string-key-join", """SELECT count(*) FROM shoppers a JOIN shoppers b ON a.email = b.email AND a.id <= b.id"""),
+        Workload("sparse-key-join", "SELECT count(*) FROM events a JOIN events b ON a.score = b.score AND a.day = b.day WHERE b.store < 100"),
+        Workload("either-key-join", """SELECT count(*) FROM shoppers a JOIN shoppers b ON a.email = b.email OR a.phone = b.phone
+            WHERE a.id < 2000 AND b.id < 20000"""),
         Workload("outer-join", """SELECT sum(coalesce(c.id, 1)) FROM events e
             LEFT JOIN (SELECT * FROM shoppers WHERE id % 3 = 0) AS c ON c.id = e.shopper"""),
         Workload("range-join", """SELECT sum(b.id) FROM events e JOIN brands b ON e.amount >= b.id * 2.5 AND e.amount < b.id * 2.5 + 2.5
@@ -61,10 +64,16 @@ def queries() -> list[Workload]:
         Workload("running-total", over("sum(amount) OVER (PARTITION BY shopper ORDER BY day, id)", "events")),
         Workload("latest-per-key", """SELECT sum(id) FROM (SELECT id FROM events
             QUALIFY row_number() OVER (PARTITION BY shopper ORDER BY day DESC, id) = 1) AS t"""),
+        Workload("best-per-group", """SELECT sum(id) FROM (SELECT id FROM events
+            QUALIFY row_number() OVER (PARTITION BY store ORDER BY score DESC, id) <= 3) AS t"""),
+        Workload("share-of-total", over("score / sum(score) OVER (PARTITION BY store)", "events")),
         Workload("sort", "SELECT sum(id) FROM (SELECT id FROM events ORDER BY channel, score DESC, id LIMIT 10 OFFSET 2000000) AS t"),
         Workload("top-n", "SELECT sum(id) FROM (SELECT id FROM events ORDER BY score DESC, id LIMIT 100) AS t"),
         Workload("grouping-sets", over("sum(amount)", "events GROUP BY CUBE (store, channel, year(day))")),
         Workload("many-groups", over("max(score) + count(*)", "events GROUP BY shopper, day")),
+        Workload("joined-names", over("sum(amount) * length(email || phone)", "events e JOIN shoppers c ON c.id = e.shopper GROUP BY email, phone, segment")),
+        Workload("by-month", over("sum(amount) * length(month)", "(SELECT date_format(day, 'yyyy-MM') AS month, amount FROM events) AS e GROUP BY month"),
+                 peers={"duckdb": over("sum(amount) * length(month)", "(SELECT strftime(day, '%Y-%m') AS month, amount FROM events) AS e GROUP BY month")}),
         Workload("distinct-counts", over("count(DISTINCT shopper) + count(DISTINCT day)", "events GROUP BY channel")),
         Workload("conditional-sums", over(" + ".join(f"sum(CASE WHEN channel = 'channel-{c}' THEN amount ELSE 0 END)" for c in range(6)), "events GROUP BY store")),
         Workload("median", over("median(score)", "events GROUP BY store")),
@@ -90,6 +99,9 @@ def writes() -> list[Workload]:
               WHEN NOT MATCHED THEN INSERT (shopper, day, amount) VALUES (s.shopper, s.day, s.amount)""",
                  reset="CREATE OR REPLACE TABLE latest AS SELECT shopper, min(day) AS day, min(amount) AS amount FROM events WHERE store > 400 GROUP BY shopper",
                  check="SELECT sum(amount) FROM latest"),
+        Workload("scattered-merge", """MERGE INTO copied t USING (SELECT id, amount + 1 AS amount FROM events WHERE store = 7) AS s ON t.id = s.id
+              WHEN MATCHED THEN UPDATE SET amount = s.amount, score = 0, channel = 'corrected' """,
+                 reset="CREATE OR REPLACE TABLE copied AS SELECT * FROM events", check="SELECT sum(amount) FROM copied"),
         Workload("update-and-undo", f"BEGIN TRANSACTION; {changes}; ROLLBACK", check="SELECT sum(amount) FROM events"),
         Workload("load-csv", "CREATE TABLE loaded AS SELECT * FROM read_files('events.csv')", **loads,
                  peers={"duckdb": "CREATE TABLE loaded AS SELECT * FROM 'events.csv'"}),

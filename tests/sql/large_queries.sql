@@ -89,3 +89,6 @@ SELECT count(*), count(size) FROM visits v LEFT JOIN shops s ON s.shop = v.shop 
 
 SELECT count(*) FROM visits v JOIN shops s ON v.shop = s.shop AND (v.id < 100 AND s.size = 1 OR v.id > 69000 AND s.size = 2);
 --> 206
+
+SELECT EXISTS (SELECT 1 FROM visits WHERE id = 3), EXISTS (SELECT 1 FROM visits WHERE page || id LIKE '%69999'), EXISTS (SELECT 1 FROM visits WHERE page = '');
+--> true | true | false
