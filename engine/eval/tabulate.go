@@ -27,7 +27,13 @@ type tabulated struct {
 	places    []int32
 }
 
-const mostTabulated = 1 << 15
+// widestRange is small for numbers, which may say how long a result is.
+func (n *tabulated) widestRange() uint64 {
+	if n.column.Type.Kind == types.KindDate {
+		return 1 << 16
+	}
+	return 1 << 11
+}
 
 // tabulating wraps the node of a call if that may pay. A few levels are enough to find the usual cases.
 func (c *Compiler) tabulating(e *plan.Expr, batch *Batch) node {
@@ -94,7 +100,7 @@ func (n *tabulated) cover(values *vector.Vector) bool {
 		low, high = min(low, n.low), max(high, n.high)
 	}
 	n.rows, n.low, n.high = n.rows+values.Len(), low, high
-	if uint64(high-low) >= mostTabulated {
+	if uint64(high-low) >= n.widestRange() {
 		n.slot = nil
 		return false
 	}
