@@ -3,10 +3,12 @@ package engine
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
 	"lakescript/engine/sqlerr"
 )
@@ -186,4 +188,17 @@ func TestLoopsDoNotAllocate(t *testing.T) {
 	if few, many := allocations(10), allocations(5000); many > few+50 {
 		t.Errorf("10 passes allocate %v times, and 5000 passes %v times", few, many)
 	}
+}
+
+func TestDroppedTableIsFreed(t *testing.T) {
+	s := newTester(t, `CREATE TABLE t AS SELECT 1 AS a;
+		CREATE PROCEDURE p() AS BEGIN SELECT a FROM t; END; CALL p();
+		DECLARE c CURSOR FOR TABLE t; OPEN c; CLOSE c`)
+	names, _ := s.engine.interpreter.Names()
+	table := weak.Make(names.Catalog.Relations()[0].Table)
+	s.run("DROP TABLE t")
+	if runtime.GC(); table.Value() != nil {
+		t.Error("something still holds the table")
+	}
+	s.expect("SELECT 1", "[1] of 1")
 }

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,7 +9,6 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/engine/builtin"
 	"lakescript/engine/builtin/cast"
-	"lakescript/engine/fn"
 	"lakescript/engine/plan"
 	"lakescript/engine/syntax"
 )
@@ -149,11 +147,21 @@ func (p *printer) expr(e syntax.Expr) {
 		p.params = slices.Concat(outer, e.Params)
 		p.format("lambdafunction(%"+strings.Repeat(", namedlambdavariable()", len(e.Params))+")", e.Body)
 		p.params = outer
+	case *syntax.Star:
+		p.star(e)
 	case *syntax.Alias:
 		p.format("% AS "+e.Name, e.Value)
 	default:
 		p.WriteString(e.Span().Text())
 	}
+}
+
+func (p *printer) star(e *syntax.Star) {
+	if p.params != nil { // which the scope lacks
+		p.WriteString(e.At.Text())
+		return
+	}
+	p.WriteString(strings.Join(mapped(p.binder.star(e, p.scope), func(it *item) string { return it.name }), ", "))
 }
 
 // name writes a column without its table.
@@ -204,86 +212,4 @@ func (p *printer) caseExpr(e *syntax.Case) {
 		p.format(" ELSE %", e.Else)
 	}
 	p.WriteString(" END")
-}
-
-// callPatterns spells the calls that look neither like a function nor like an infix operator.
-var callPatterns = map[string]string{
-	"negative": "(- %)", "positive": "(+ %)", "~": "~%", "not": "(NOT %)", "!=": "(NOT (% = %))",
-	"isnull": "(% IS NULL)", "isnotnull": "(% IS NOT NULL)", "like": "% LIKE %", "if": "(IF(%, %, %))",
-	"div": "(% div %)", "extract": "extract(% FROM %)",
-}
-
-func (p *printer) call(e *syntax.Call) {
-	name := strings.Join(p.binder.nameIn(e.Name, p.scope), ".")
-	if pattern, ok := callPatterns[name]; ok && strings.Count(pattern, "%") == len(e.Args) {
-		p.format(pattern, e.Args...)
-		return
-	}
-	if strings.ContainsAny(name, "+-*/%&|^=<>") {
-		p.list("(", e.Args, " "+name+" ", ")")
-		return
-	}
-	args := slices.Concat(e.Args, mapped(e.Named, func(arg syntax.NamedArg) syntax.Expr { return arg.Value }))
-	switch {
-	case name == "count" && countsRows(e) && e.Args[0].Span().Text() == "*":
-		p.WriteString("count(1)")
-	case e.Distinct:
-		p.list(name+"(DISTINCT ", args, ", ", ")")
-	case name == "rank" || name == "dense_rank" || name == "percent_rank":
-		p.WriteString(strings.ToUpper(name) + "()")
-	default:
-		p.list(name+"(", args, ", ", ")")
-	}
-	if e.WithinGroup != nil {
-		p.keys(" WITHIN GROUP (ORDER BY ", e.WithinGroup, false)
-		p.WriteString(")")
-	}
-	if e.Filter != nil {
-		p.format(" FILTER (WHERE %)", e.Filter)
-	}
-	if e.Over != nil {
-		function := builtinFor([]string{name})
-		p.window(p.scope.block.resolveWindow(e.Over), function != nil && function.Kind == fn.Ranking)
-	}
-}
-
-func (p *printer) keys(before string, keys []syntax.SortKey, inFull bool) {
-	for _, key := range keys {
-		p.format(before+"%", key.Expr)
-		before = ", "
-		switch {
-		case key.Descending:
-			p.WriteString(" DESC")
-		case inFull:
-			p.WriteString(" ASC")
-		}
-		switch {
-		case inFull && key.NullsFirst:
-			p.WriteString(" NULLS FIRST")
-		case inFull:
-			p.WriteString(" NULLS LAST")
-		}
-	}
-}
-
-var boundNames = [...]string{"UNBOUNDED PRECEDING", "% PRECEDING", "CURRENT ROW", "% FOLLOWING", "UNBOUNDED FOLLOWING"}
-
-func (p *printer) window(over *syntax.Window, ranks bool) {
-	p.WriteString(" OVER (")
-	if over.PartitionBy != nil {
-		p.list("PARTITION BY ", over.PartitionBy, ", ", " ")
-	}
-	frame := &syntax.Frame{End: syntax.Bound{Kind: syntax.UnboundedFollowing}}
-	if over.OrderBy != nil {
-		p.keys("ORDER BY ", over.OrderBy, true)
-		p.WriteString(" ")
-		frame = &syntax.Frame{Range: !ranks, End: syntax.Bound{Kind: syntax.CurrentRow}}
-	}
-	frame = cmp.Or(over.Frame, frame)
-	unit := "ROWS"
-	if frame.Range {
-		unit = "RANGE"
-	}
-	offsets := slices.DeleteFunc([]syntax.Expr{frame.Start.Offset, frame.End.Offset}, func(e syntax.Expr) bool { return e == nil })
-	p.format(unit+" BETWEEN "+boundNames[frame.Start.Kind]+" AND "+boundNames[frame.End.Kind]+")", offsets...)
 }

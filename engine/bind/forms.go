@@ -82,16 +82,20 @@ func (b *Binder) defaultArgument(sql string) argument {
 // definitions caches the syntax of the SQL in built-in declarations.
 var definitions sync.Map
 
-// definition binds SQL that is part of a built-in's declaration. Its errors are placed at the call.
-func (b *Binder) definition(sql string, s *scope) argument {
+func parsedDefinition(sql string) syntax.Expr {
 	parsed, ok := definitions.Load(sql)
 	if !ok {
 		parsed = must(syntax.ParseExpression(&sqlerr.Source{Text: sql}))
 		definitions.Store(sql, parsed)
 	}
+	return parsed.(syntax.Expr)
+}
+
+// definition binds SQL that is part of a built-in's declaration. Its errors are placed at the call.
+func (b *Binder) definition(sql string, s *scope) argument {
 	outer := b.inMacro
 	b.inMacro = true
-	bound := b.argument(parsed.(syntax.Expr), s)
+	bound := b.argument(parsedDefinition(sql), s)
 	b.inMacro = outer
 	return bound
 }

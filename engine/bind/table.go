@@ -119,7 +119,10 @@ func pickViewColumns(found *catalog.Relation, result *relation) *relation {
 	if names == nil && len(shown) != len(found.Columns) {
 		fail(sqlerr.ViewColumnMissing.New(found.Name.Quoted(), "for each of its own"))
 	}
-	if names == nil || slices.EqualFunc(names, result.names(), strings.EqualFold) {
+	isSame := func(stored, name string) bool { // a stored view may come from a release that spelled expressions otherwise
+		return strings.EqualFold(stored, name) || strings.Contains(stored, "(") && strings.Contains(name, "(") && result.positions(stored) == nil
+	}
+	if names == nil || slices.EqualFunc(names, result.names(), isSame) {
 		return result
 	}
 	return &relation{node: result.node, attributes: mapped(names, func(name string) attribute {

@@ -21,7 +21,7 @@ func (it *Interpreter) Export(cell *sqlerr.Source, path string, options []syntax
 	}
 	if len(statements) == 1 {
 		if query, ok := statements[0].(*syntax.Query); ok {
-			return it.runTopLevel(&syntax.InsertDirectory{Node: query.Node, Path: path, Options: options, Query: query, OneFile: true}, nil, emit)
+			return it.runTopLevel(&syntax.InsertDirectory{Node: query.Node, Path: path, Options: options, Query: query, OneFile: true}, &templates{}, emit)
 		}
 	}
 	return sqlerr.InvalidMagic.New("%export", "expected one query on the lines below it").Hint("TABLE name is the query for a whole table.")

@@ -143,7 +143,11 @@ func (it *Interpreter) runTopLevel(statement syntax.Statement, similar *template
 	c := compiler{it: it, scope: it.topScope, once: similar}
 	compiled := c.statements(statement)
 	it.topScope = c.scope
+	version := it.catalogVersion
 	err := it.execute(compiled)
+	if it.catalogVersion != version {
+		it.dropPlans(similar)
+	}
 	if err == nil {
 		it.checker.Note(statement)
 		it.parameters.note(statement)
@@ -152,6 +156,18 @@ func (it *Interpreter) runTopLevel(statement syntax.Statement, similar *template
 		err = cmp.Or(emit(it.output), err)
 	}
 	return cmp.Or(it.reportCommits(statement, emit), err)
+}
+
+// dropPlans lets go of the plans that outlive a top-level statement, which would keep a dropped table in memory.
+func (it *Interpreter) dropPlans(similar *templates) {
+	clear(it.procedures)
+	similar.shapes = nil
+	for link := it.topScope; link != nil; link = link.previous {
+		if link.cursor != nil {
+			link.cursor.query.forget()
+			link.cursor.query.plan = nil
+		}
+	}
 }
 
 // Evaluate computes an expression over the session's variables and tables. A failure leaves the transaction alone.

@@ -121,3 +121,8 @@ SELECT j:Owner.name, j:['Owner'].ids[1]::INT, parse_json(j):Owner.name, parse_js
 FROM VALUES ('{"Owner": {"name": "Analyst", "ids": [4, 5]}}') AS t(j);
 --> columns: name string | ids int | name variant | owner variant
 --> Analyst | 5 | Analyst | NULL
+
+-- A generated name shows the defaults of the arguments that were left out, and a star as its columns.
+SELECT round(m), floor(m), sqrt(4), substr(s, 2), trim(LEADING 'a' FROM s), negative(m), hash(*) = 0, size(transform(array(struct(m)), x -> struct(x.*))) FROM VALUES (2.5, 'ab') t(m, s);
+--> columns: round(m, 0) decimal(2,0) | FLOOR(m) decimal(2,0) | SQRT(4) double | substr(s, 2, 2147483647) string | TRIM(LEADING a FROM s) string | negative(m) decimal(2,1) | (hash(m, s) = 0) boolean | size(transform(array(struct(m)), lambdafunction(struct(x.*), namedlambdavariable()))) int
+--> 3 | 2 | 2.0 | b | b | -2.5 | false | 1
