@@ -68,8 +68,6 @@ type encoder struct {
 	expected, expectedText int
 }
 
-const mostExpectedText = 16 << 20
-
 func newEncoder(t types.Type) encoder { return encoder{flat: vector.New(t, 0)} }
 
 func (e *encoder) add(src *vector.Vector, rows vector.Selection) {
@@ -121,7 +119,7 @@ func (e *encoder) encode() *Page {
 	}
 	flat, rows := e.flat, e.flat.Len()
 	page := compressed(flat)
-	e.expected, e.expectedText = rows, min(flat.TextBytes(), flat.MemorySize(), mostExpectedText)
+	e.expected, e.expectedText = rows, flat.TextBytes()
 	switch {
 	case page.Values != flat:
 	case rows >= GroupRows/2: // the buffer is mostly full, so it becomes the page

@@ -21,9 +21,17 @@ func Rows(s *Scratch, columns []*vector.Vector, n int) []uint64 {
 func columnWords(s *Scratch, column *vector.Vector, n int) []uint64 {
 	words := vector.Sized(&s.words, n)
 	switch {
-	case column.Layout().IsInteger():
+	case column.Layout().IsInteger() || column.Layout() == types.LayoutBool:
 		for i, x := range column.Ints(&s.ints)[:n] {
 			words[i] = uint64(x)
+		}
+	case column.Layout() == types.LayoutFloat64:
+		for i, x := range vector.Values[float64](column)[:n] {
+			words[i] = floatKey(x)
+		}
+	case column.Layout() == types.LayoutInt128:
+		for i, x := range vector.Values[types.Int128](column)[:n] {
+			words[i] = fold(x.Lo, uint64(x.Hi))
 		}
 	case isPlainText(column):
 		views := vector.Values[vector.View](column)[:n]

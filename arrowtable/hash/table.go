@@ -121,7 +121,7 @@ func (t *Table) keep(keys []*vector.Vector, added []int32, of int) {
 		rows = vector.First(of)
 	}
 	for k := 0; k < len(keys) && rows.Len > 0; k++ {
-		t.keys[k].Borrow(keys[k], rows)
+		t.keys[k].Append(keys[k], rows) // borrowed strings would lie far apart
 	}
 }
 

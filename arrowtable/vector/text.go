@@ -81,14 +81,15 @@ func AsBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)
 // Bodies returns the buffers that long strings point into.
 func (v *Vector) Bodies() [][]byte { return v.bodies }
 
-// TextBytes returns the length of all long strings of a flat vector together.
+// TextBytes returns how much room is worth reserving for the long strings of a flat vector like this one.
 func (v *Vector) TextBytes() (bytes int) {
+	const most = 16 * fullBodySize
 	if len(v.bodies) > 0 {
 		for _, view := range Values[View](v) {
 			bytes += view.Len() & -BoolToInt(!view.IsInline())
 		}
 	}
-	return bytes
+	return min(bytes, v.MemorySize(), most)
 }
 
 // ReserveText makes room for that many bytes of long strings in one buffer.

@@ -132,9 +132,10 @@ func (a *piledAggregate) newWorker(p *program) *pileWorker {
 }
 
 func (w *pileWorker) aggregate(pile int, workers []*aggregator) error {
-	expected := max(w.of.groups, w.groups.count) // piles are alike
-	w.begin(extent{})
-	w.groups.table.ExpectScattered(expected)
+	w.groups.resetForPile(w.of.groups)
+	for _, call := range w.calls {
+		call.Reset()
+	}
 	for i, worker := range workers {
 		if err := w.adopt(worker, w.of.earlier[i].load(pile, w.groupsWithPlace)); err != nil {
 			return err

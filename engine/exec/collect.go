@@ -75,7 +75,7 @@ func (c *collector) pieceFor(part int) *piece {
 	n, expected := len(c.pieces), 0
 	if n > 0 {
 		last := &c.pieces[n-1]
-		if last.Rows < pieceRows && (last.part == part || len(c.of.sinks) == 1) {
+		if last.Rows < pieceRows && (last.part == part || last.part < part && len(c.of.sinks) == 1) {
 			return last
 		}
 		expected = last.Rows + last.Rows/16
@@ -104,7 +104,7 @@ func (c *collection) collect(maxRows int) (chunks []vector.Chunk, total int, err
 	for _, sink := range c.sinks {
 		c.pieces, total = append(c.pieces, sink.pieces...), total+sink.rows
 	}
-	if len(c.sinks) > 1 {
+	if len(c.pieces) > 1 {
 		slices.SortStableFunc(c.pieces, func(a, b piece) int { return cmp.Compare(a.part, b.part) })
 	}
 	if maxRows < 0 {

@@ -66,6 +66,8 @@ type contenderStream struct {
 	best       []int64 // for each partition a heap of its best keys, with the worst of them first
 	words      []int64
 	kept       []int32
+	batches    int
+	keptLately float64 // a share of the rows
 }
 
 func (s *contenderStream) batch() *eval.Batch { return &s.out.Batch }
@@ -73,18 +75,17 @@ func (s *contenderStream) batch() *eval.Batch { return &s.out.Batch }
 func (s *contenderStream) start() {
 	s.stream.start()
 	s.partitions.reset(s.of.rows)
-	s.best = s.best[:0]
+	s.best, s.batches, s.keptLately = s.best[:0], 0, 0
 }
 
 func (s *contenderStream) next() (int, error) {
-	const cachedKeys = 1 << 18 // with more, finding a row's partition costs what sorting the row would
 	for {
 		part, err := s.stream.next()
 		if part == finished || err != nil {
 			return finished, err
 		}
 		rows := vector.First(s.stream.batch().Rows)
-		if s.partitions.count*s.of.places <= cachedKeys {
+		if s.pays() {
 			rows, err = s.choose(rows.Len)
 		}
 		if rows.Len > 0 || err != nil {
@@ -92,6 +93,12 @@ func (s *contenderStream) next() (int, error) {
 			return part, err
 		}
 	}
+}
+
+// pays is false for good once most rows pass, or once finding a row's partition costs what sorting the row would.
+func (s *contenderStream) pays() bool {
+	const trialBatches, cachedKeys = 64, 1 << 18
+	return (s.batches < trialBatches || s.keptLately < 0.5) && s.partitions.count*s.of.places <= cachedKeys
 }
 
 func (s *contenderStream) choose(rows int) (none vector.Selection, _ error) {
@@ -118,6 +125,7 @@ func (s *contenderStream) choose(rows int) (none vector.Selection, _ error) {
 			replaceWorst(s.best[at:at+places], word)
 		}
 	}
+	s.batches, s.keptLately = s.batches+1, s.keptLately+(float64(len(kept))/float64(rows)-s.keptLately)/8
 	return vector.Pick(kept), nil
 }
 

@@ -75,9 +75,7 @@ func (a *aggregate) finishDistinctPiles(call int) error {
 		loaded, views := emptyLike(distinct.keys), emptyLike(distinct.keys)
 		return func(pile int) error {
 			rows := all.load(pile, loaded)
-			values := min(rows, max(expected/all.count, distinct.count)) // piles are alike
-			distinct.reset(0)
-			distinct.table.ExpectScattered(values)
+			distinct.resetForPile(min(rows, expected/all.count))
 			if err := inBatches(loaded, views, rows, func(rows int) error {
 				distinct.add(views, rows)
 				return p.Env.Check()

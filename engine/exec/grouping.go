@@ -46,6 +46,13 @@ func (g *grouping) reset(rows int) {
 	}
 }
 
+// resetForPile makes room for that many groups, or for as many as the last pile had, since piles are alike.
+func (g *grouping) resetForPile(groups int) {
+	groups = max(groups, g.count)
+	g.reset(0)
+	g.table.ExpectScattered(groups)
+}
+
 // add returns the number of each row's group, or nil if there are no keys.
 func (g *grouping) add(keys []*vector.Vector, rows int) []int32 {
 	if g.table == nil {

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"math/bits"
+	"slices"
 
 	"lakescript/arrowtable/hash"
 	"lakescript/arrowtable/vector"
@@ -89,7 +90,12 @@ func (d *dealer) deal(chunk vector.Chunk, into []*vector.Vector) *hand {
 		*place++
 	}
 	for i, column := range into {
-		column.Borrow(chunk.Columns[i], vector.Pick(order))
+		if slices.Contains(d.keyAt, i) { // the strings of a pile's keys are read again, so they should lie together
+			column.ReserveText(chunk.Columns[i].TextBytes())
+			column.Append(chunk.Columns[i], vector.Pick(order))
+		} else {
+			column.Borrow(chunk.Columns[i], vector.Pick(order))
+		}
 		column.Perpetuate()
 	}
 	return h

@@ -20,18 +20,22 @@ type scan struct {
 	point   *pointLookup
 	joins   []*keyFilter // set by joins above, which have built their tables when the scan opens
 
-	groups  []*arrowtable.RowGroup
-	tests   []valueTest
-	parts   []scanPart
-	indexed bool
-	claims  claims
+	leading *leadingKey // may be nil
+
+	backwards bool // the parts are claimed from the last on
+	groups    []*arrowtable.RowGroup
+	tests     []valueTest
+	parts     []scanPart
+	indexed   bool
+	claims    claims
 }
 
 type scanTerm struct {
-	expr   *plan.Expr
-	column int // the only one that it reads, or -1
-	ranged *rangeTerm
-	table  *tabulator
+	expr    *plan.Expr
+	column  int // the only one that it reads, or -1
+	ranged  *rangeTerm
+	moments *momentsTerm
+	table   *tabulator
 	// settled says that this run's tests or index lookup stand for the term.
 	settled bool
 }
@@ -50,6 +54,8 @@ func (p *program) newScan(node *plan.Scan, condition *plan.Expr) operator {
 			term.column = read[0]
 			if compared, ok := p.asComparison(expr, node.Output); ok {
 				s.useComparison(term, compared)
+			} else {
+				term.moments = p.newMomentsTerm(expr, node.Output)
 			}
 		}
 		s.terms = append(s.terms, term)
@@ -89,6 +95,7 @@ func (s *scan) open() (size extent, err error) {
 	}
 	size.parts = len(s.parts)
 	s.claims.reset(size.parts)
+	s.backwards = s.leading != nil && s.leading.comesLast(s)
 	return size, err
 }
 
@@ -98,6 +105,10 @@ func (s *scan) planTests() {
 		test, ok := s.testFor(term, rows)
 		if term.settled = ok; ok {
 			s.addTest(test)
+		} else if term.moments != nil {
+			if test, ok := term.moments.test(); ok {
+				s.addTest(test)
+			}
 		}
 	}
 	for _, join := range s.joins {
@@ -202,6 +213,9 @@ func (s *scanStream) next() (int, error) {
 		for !s.advance() {
 			if s.part = s.scan.claims.claim(); s.part == finished || s.scan.program.answered.Load() {
 				return finished, nil
+			}
+			if s.scan.backwards {
+				s.part = len(s.scan.parts) - 1 - s.part
 			}
 			s.enter(s.scan.parts[s.part])
 		}

@@ -45,6 +45,7 @@ func (p *program) newWindow(node *plan.Window, condition *plan.Expr) operator {
 	input := p.build(node.Input)
 	if places := p.wantedPlaces(node, condition); places > 0 {
 		input = &contenders{operator: input, program: p, window: node, places: places}
+		p.announceLeadingKey(node.Input, node.Order[0])
 	}
 	w.input, w.whole = p.newCollection(input, w.exprs), w.newWorker(p.Workers)
 	return w
@@ -139,6 +140,7 @@ func (s *windowStream) load(pile int) error {
 	w := s.window
 	if s.worker == nil {
 		s.worker, s.pile = w.newWorker(1), vectorsFor(w.exprs)
+		s.worker.numbering = newPartitionNumbers(w.node.Partition)
 	}
 	rows := w.piles.load(pile, s.pile)
 	if rows == 0 {

@@ -6,6 +6,7 @@ import (
 
 	"lakescript/arrowtable/order"
 	"lakescript/arrowtable/parallel"
+	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/fn"
 	"lakescript/engine/plan"
@@ -13,13 +14,14 @@ import (
 
 // windowWorker computes the calls of a window over some whole partitions.
 type windowWorker struct {
-	of      *window
-	sorter  *order.Sorter
-	keys    []order.Key
-	sorted  []*vector.Vector // in the window's layout
-	out     []*vector.Vector // the input's columns, then the results
-	rankers []fn.Ranker      // each call has a ranker or a slider
-	sliders []*slider
+	of        *window
+	sorter    *order.Sorter
+	keys      []order.Key
+	sorted    []*vector.Vector // in the window's layout
+	out       []*vector.Vector // the input's columns, then the results
+	rankers   []fn.Ranker      // each call has a ranker or a slider
+	sliders   []*slider
+	numbering *partitionNumbers // nil if the partitions are sorted by their keys
 
 	rows                     fn.Window
 	changes                  []bool
@@ -45,16 +47,26 @@ func (w *window) newWorker(workers int) *windowWorker {
 // compute sorts some rows and fills out.
 func (k *windowWorker) compute(columns []*vector.Vector, n int) error {
 	w := k.of
-	rows, err := k.sorter.Sort(w.keysIn(columns, &k.keys), n)
+	keys, partitionKeys := w.keysIn(columns, &k.keys), len(w.node.Partition)
+	if k.numbering != nil {
+		keys = keys[partitionKeys-1:]
+		keys[0].Column = k.numbering.number(w.keys[:partitionKeys], columns, n)
+	}
+	rows, err := k.sorter.Sort(keys, n)
 	if err == nil {
 		err = k.arrange(columns, rows)
 	}
 	if err != nil {
 		return err
 	}
-	keys, partitionKeys := w.keysIn(k.sorted, &k.keys), len(w.node.Partition)
+	keys = w.keysIn(k.sorted, &k.keys)
+	partitions := keys[:partitionKeys]
+	if k.numbering != nil {
+		k.numbering.sorted.Gather(k.numbering.numbers, vector.Pick(rows))
+		partitions = []order.Key{{Column: k.numbering.sorted}}
+	}
 	clear(vector.Sized(&k.changes, n))
-	k.delimit(keys[:partitionKeys], &k.rows.PartitionStart, &k.rows.PartitionEnd)
+	k.delimit(partitions, &k.rows.PartitionStart, &k.rows.PartitionEnd)
 	if slices.ContainsFunc(w.calls, windowCall.needsPeers) {
 		k.delimit(keys[partitionKeys:], &k.rows.PeerStart, &k.rows.PeerEnd)
 	}
@@ -64,6 +76,35 @@ func (k *windowWorker) compute(columns []*vector.Vector, n int) error {
 		}
 	}
 	return nil
+}
+
+// partitionNumbers stands in for keys that are slow to sort by, where the order of the partitions is arbitrary anyway.
+type partitionNumbers struct {
+	*grouping
+	numbers, sorted *vector.Vector
+	columns, views  []*vector.Vector
+}
+
+// newPartitionNumbers returns nil if the keys are all numbers.
+func newPartitionNumbers(keys []*plan.Expr) *partitionNumbers {
+	if !slices.ContainsFunc(keys, func(key *plan.Expr) bool { return key.Type.Layout() >= types.LayoutView }) {
+		return nil
+	}
+	return &partitionNumbers{newGrouping(keys), vector.New(types.Int, 0), vector.New(types.Int, 0), vectorsFor(keys), vectorsFor(keys)}
+}
+
+func (p *partitionNumbers) number(keys []placedKey, columns []*vector.Vector, n int) *vector.Vector {
+	for i, key := range keys {
+		p.columns[i] = columns[key.at]
+	}
+	p.resetForPile(0)
+	p.numbers.Reset(n)
+	numbers := vector.Values[int32](p.numbers)
+	_ = inBatches(p.columns, p.views, n, func(rows int) error {
+		numbers = numbers[copy(numbers, p.add(p.views, rows)):]
+		return nil
+	})
+	return p.numbers
 }
 
 func (c windowCall) needsPeers() bool {

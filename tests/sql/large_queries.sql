@@ -92,3 +92,28 @@ SELECT count(*) FROM visits v JOIN shops s ON v.shop = s.shop AND (v.id < 100 AN
 
 SELECT EXISTS (SELECT 1 FROM visits WHERE id = 3), EXISTS (SELECT 1 FROM visits WHERE page || id LIKE '%69999'), EXISTS (SELECT 1 FROM visits WHERE page = '');
 --> true | true | false
+
+-- The first rows lie at the end of the table, and ties still keep its order.
+CREATE TABLE events AS SELECT id, id DIV 70000 AS batch, timestamp_seconds(1703894400 + id * 5) AS at FROM range(150000);
+--> ok
+
+SELECT id FROM events WHERE id < 140002 ORDER BY batch DESC LIMIT 4;
+--> 140000
+--> 140001
+--> 70000
+--> 70001
+
+SELECT id FROM events WHERE id < 140002 QUALIFY row_number() OVER (PARTITION BY id % 2 ORDER BY batch DESC) <= 2 ORDER BY id;
+--> 70000
+--> 70001
+--> 140000
+--> 140001
+
+-- The date of a moment depends on the time zone.
+SET TIME ZONE 'Pacific/Kiritimati';
+SELECT count_if(to_date(at) = '2024-01-03'), count_if(year(at) < 2024), count_if(DATE '2024-01-07' <= date(at)) FROM events;
+--> 17280 | 24480 | 21840
+
+SELECT (SELECT count(*) FROM events WHERE to_date(at) = '2024-01-03'), (SELECT count(*) FROM events WHERE year(at) < 2024),
+  (SELECT count(*) FROM events WHERE DATE '2024-01-07' <= date(at));
+--> 17280 | 24480 | 21840
