@@ -176,9 +176,12 @@ func storedFields(columns []column) []types.Field {
 
 // lostColumn finds one of the old columns whose stored values the new ones cannot read as they are.
 func lostColumn(old, next []column) (name string, found bool) {
+	byName := make(map[string]*column, len(next))
+	for i := range slices.Backward(next) {
+		byName[next[i].stored.Name] = &next[i]
+	}
 	for _, was := range old {
-		at := slices.IndexFunc(next, func(c column) bool { return c.stored.Name == was.stored.Name })
-		if at < 0 || !next[at].reads(was) {
+		if is := byName[was.stored.Name]; is == nil || !is.reads(was) {
 			return was.Name, true
 		}
 	}

@@ -20,11 +20,14 @@ type conformer struct {
 	names map[int]string // by id, if that is how columns are found
 }
 
-// find returns the place of a column among the fields of a file or a struct, or -1.
-func (c conformer) find(wanted column, fields []types.Field) int {
+// find returns the place of a column among the fields of a file or a struct, or -1. It first looks at a likely one.
+func (c conformer) find(wanted column, fields []types.Field, likely int) int {
 	name := wanted.stored.Name
 	if c.names != nil && wanted.id != 0 {
 		name = c.names[wanted.id]
+	}
+	if likely < len(fields) && fields[likely].Name == name {
+		return likely
 	}
 	if at := slices.IndexFunc(fields, func(f types.Field) bool { return f.Name == name }); at >= 0 {
 		return at
@@ -82,7 +85,7 @@ func (c conformer) conformNested(v *vector.Vector, wanted column) (_ *vector.Vec
 	for i, part := range wanted.parts {
 		at := i
 		if v.Layout() == types.LayoutStruct {
-			at = c.find(part, v.Type.Fields())
+			at = c.find(part, v.Type.Fields(), i)
 		}
 		if at < 0 {
 			result.Children[i].SetAllNull()

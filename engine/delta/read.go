@@ -154,7 +154,7 @@ func (t *Table) readPiece(builder *arrowtable.Builder, l *layout, columns []colu
 		if values[ordinal] = p.constants[ordinal]; values[ordinal] != nil {
 			continue
 		}
-		if at := c.find(column, p.file.Fields); at >= 0 {
+		if at := c.find(column, p.file.Fields, len(fields)); at >= 0 {
 			fields, ordinals = append(fields, at), append(ordinals, ordinal)
 		} else {
 			values[ordinal] = vector.NewScalar(column.Type.Unbounded())

@@ -86,7 +86,8 @@ func openArrow(file input.File) (records arrowReader, fields []types.Field, err 
 	if isFile {
 		records, err = ipc.NewFileReader(bytes.NewReader(data), allocator)
 	} else {
-		records, err = ipc.NewReader(bytes.NewReader(data), allocator)
+		rest := bytes.NewBuffer(data)
+		records, err = ipc.NewReaderFromMessageReader(checkedMessages{ipc.NewMessageReader(rest, allocator), rest}, allocator)
 	}
 	if err == nil {
 		fields, err = interop.ImportFields(records.Schema().Fields())

@@ -1,8 +1,10 @@
 package files
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"github.com/apache/arrow/go/v17/arrow/ipc"
 	flatbuffers "github.com/google/flatbuffers/go"
@@ -20,6 +22,28 @@ const (
 	deepestNesting = 100
 )
 
+// continuation precedes the length of a message, except in streams from before Arrow 0.15.
+const continuation = "\xff\xff\xff\xff"
+
+// nextMessage returns the description at the start of a stream. It panics if that is longer than the stream.
+func nextMessage(stream []byte) []byte {
+	stream = bytes.TrimPrefix(slices.Clip(stream), []byte(continuation))
+	return stream[4:][:binary.LittleEndian.Uint32(stream)]
+}
+
+// checkedMessages looks at the length of each message of a stream before the library allocates for it.
+type checkedMessages struct {
+	ipc.MessageReader
+	rest *bytes.Buffer
+}
+
+func (m checkedMessages) Message() (*ipc.Message, error) {
+	if m.rest.Len() > 0 {
+		nextMessage(m.rest.Bytes())
+	}
+	return m.MessageReader.Message()
+}
+
 // checkArrowSchema takes the contents of a file in either IPC format. It panics or fails if the schema is damaged.
 func checkArrowSchema(data []byte, isFile bool) error {
 	slot := messageHeader
@@ -27,7 +51,7 @@ func checkArrowSchema(data []byte, isFile bool) error {
 		end := len(data) - len(ipc.Magic) - 4
 		data, slot = data[end-int(binary.LittleEndian.Uint32(data[end:])):end], footerSchema
 	} else {
-		data = data[8:][:binary.LittleEndian.Uint32(data[4:])]
+		data = nextMessage(data)
 	}
 	root := flatbuffers.Table{Bytes: data, Pos: flatbuffers.GetUOffsetT(data)}
 	schema := flatbuffers.Table{Bytes: data, Pos: root.Indirect(root.Pos + memberAt(root, slot))}

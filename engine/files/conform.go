@@ -18,17 +18,21 @@ func mergedFields(read input.Request, ofFiles [][]types.Field) ([]types.Field, e
 		return read.Schema, nil
 	}
 	var fields []types.Field
+	names := input.Names{}
 	for file, own := range ofFiles {
+		if file > 0 && slices.EqualFunc(own, ofFiles[file-1], isAlike) {
+			continue
+		}
+		ownNames := input.Names{}
 		for at, field := range own {
-			if types.FieldIndex(own, field.Name) != at {
+			if !ownNames.Add(field.Name, at) {
 				return nil, sqlerr.FileUnreadable.New(read.Files[file].Name, "it has two columns named "+types.QuoteName(field.Name))
 			}
 			hint, hinted := read.Hint(field.Name)
 			if hinted {
 				field.Type = hint
 			}
-			i := types.FieldIndex(fields, field.Name)
-			if i < 0 {
+			if i := names.Index(field.Name); names.Add(field.Name, len(fields)) {
 				fields = append(fields, types.Field{Name: field.Name, Type: field.Type})
 			} else if wider, ok := widened(fields[i].Type, field.Type); ok {
 				fields[i].Type = wider
@@ -40,6 +44,8 @@ func mergedFields(read input.Request, ofFiles [][]types.Field) ([]types.Field, e
 	}
 	return fields, nil
 }
+
+func isAlike(a, b types.Field) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }
 
 // widened returns that of two types which holds the values of both.
 func widened(a, b types.Type) (types.Type, bool) {
@@ -90,9 +96,9 @@ type conformer struct {
 }
 
 func newConformer(env *fn.Env, file input.File, own, wanted []types.Field) (*conformer, error) {
-	c := &conformer{columns: make([]*vector.Vector, len(wanted))}
+	c, names := &conformer{columns: make([]*vector.Vector, len(wanted))}, input.NamesOf(own)
 	for place, field := range wanted {
-		i := types.FieldIndex(own, field.Name)
+		i := names.Index(field.Name)
 		if i < 0 {
 			c.columns[place] = vector.NewScalar(field.Type)
 			continue

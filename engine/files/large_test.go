@@ -1,9 +1,13 @@
 package files
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
 
 	"lakescript/engine/fn"
 )
@@ -44,4 +48,15 @@ func TestArraysInPieces(t *testing.T) {
 			expect(t, write(t, "t.json", []byte(array+ending)), want)
 		}
 	}
+}
+
+func TestArrowMessageLongerThanItsStream(t *testing.T) {
+	schema := arrow.NewSchema([]arrow.Field{{Name: "n", Type: arrow.PrimitiveTypes.Int32}}, nil)
+	var stream bytes.Buffer
+	if err := ipc.NewWriter(&stream, ipc.WithSchema(schema)).Close(); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, write(t, "whole.arrows", stream.Bytes()), "")
+	copy(stream.Bytes()[stream.Len()-4:], "\xff\xff\xff\x7f")
+	expect(t, write(t, "damaged.arrows", stream.Bytes()), "[:2147483647]")
 }

@@ -37,15 +37,18 @@ func (c *config) arrange(files []*file) (columns []column, err error) {
 		}
 		columns = append(columns, column{name: field.Name})
 	}
+	names := input.NamesOf(c.Schema)
 	for _, f := range files {
 		if f.width == 0 {
 			continue
 		}
-		named := c.named(f)
-		if c.Schema == nil && (c.Inferring || columns == nil) {
-			columns = append(columns, slices.DeleteFunc(slices.Clone(named), func(own column) bool { return find(columns, own.name) >= 0 })...)
+		named, adds := c.named(f), c.Schema == nil && (c.Inferring || columns == nil)
+		for _, own := range named {
+			if adds && (names.Add(own.name, len(columns)) || !c.Inferring) {
+				columns = append(columns, own)
+			}
 		}
-		if err := c.place(f, named, columns); err != nil {
+		if err := c.place(f, named, columns, names); err != nil {
 			return nil, err
 		}
 	}
@@ -53,7 +56,7 @@ func (c *config) arrange(files []*file) (columns []column, err error) {
 		return nil, sqlerr.FileSchemaUnknown.New(files[0].Name, "it is empty")
 	}
 	for _, hint := range c.Hints {
-		if find(columns, hint.Name) < 0 {
+		if names.Add(hint.Name, len(columns)) {
 			columns = append(columns, column{name: hint.Name})
 		}
 	}
@@ -80,10 +83,6 @@ func (c *config) skipUnused(files []*file, columns []column) {
 	}
 }
 
-func find(columns []column, name string) int {
-	return slices.IndexFunc(columns, func(c column) bool { return strings.EqualFold(c.name, name) })
-}
-
 // named returns the columns of one file. As in Spark, a missing or repeated name gets the column's position.
 func (c *config) named(f *file) []column {
 	columns, counts := make([]column, f.width), map[string]int{}
@@ -106,16 +105,20 @@ func (c *config) named(f *file) []column {
 }
 
 // place matches a file's cells to the columns: in read_files by name if it can, and else by position.
-func (c *config) place(f *file, named, columns []column) error {
-	lacking := slices.IndexFunc(columns, func(wanted column) bool { return find(named, wanted.name) < 0 })
+func (c *config) place(f *file, named, columns []column, names input.Names) error {
+	ownNames := input.Names{}
+	for i, own := range named {
+		ownNames.Add(own.name, i)
+	}
+	lacking := slices.IndexFunc(columns, func(wanted column) bool { return ownNames.Index(wanted.name) < 0 })
 	if c.Inferring && (c.Schema == nil || c.header && lacking < 0) {
 		for _, own := range named {
-			f.columns = append(f.columns, find(columns, own.name))
+			f.columns = append(f.columns, names.Index(own.name))
 		}
 		return nil
 	}
 	for i, own := range named {
-		if at := find(columns, own.name); c.Inferring && c.header && at >= 0 && at != i {
+		if at := names.Index(own.name); c.Inferring && c.header && at >= 0 && at != i {
 			return f.Malformed(f.header.start, "the header lacks the schema's column %s, and has %s in another place than the schema; "+
 				"give types by name with schemaHints", types.QuoteName(columns[lacking].name), types.QuoteName(own.name))
 		}
@@ -137,10 +140,16 @@ func (c *config) chooseReadings(f *file, columns []column) (err error) {
 	if c.infer {
 		inferred = c.styles.Inferred()
 	}
+	cellOf := slices.Repeat([]int{-1}, len(columns))
+	for cell, column := range f.columns {
+		if column >= 0 {
+			cellOf[column] = cell
+		}
+	}
 	for i := range columns {
 		column := &columns[i]
 		if t, given := c.Hint(column.name); !given {
-			column.readings, column.reading = inferred, c.firstFitting(inferred, c.sampled(f, slices.Index(f.columns, i)))
+			column.readings, column.reading = inferred, c.firstFitting(inferred, c.sampled(f, cellOf[i]))
 		} else if column.readings, err = c.styles.As(t); err != nil {
 			return err
 		}

@@ -1,12 +1,8 @@
 package input
 
-import "strings"
-
 // Use is the columns, or the members of one, that a query may reach, each with the use of its own members.
 // The nil Use reaches everything.
 type Use map[string]Use
-
-func folded(name string) string { return strings.ToLower(strings.ToUpper(name)) }
 
 // Add makes all that a dotted name stands for reachable.
 func (u Use) Add(parts []string) {

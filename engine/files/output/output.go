@@ -88,8 +88,9 @@ func (j job) prepare() (chosen encoding, local string, err error) {
 	case configure == nil:
 		return chosen, "", sqlerr.FileFormatUnknown.New(j.Format, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
 	}
+	names := input.Names{}
 	for i, field := range j.Fields {
-		if j.Format != "csv" && j.Format != "excel" && types.FieldIndex(j.Fields, field.Name) != i {
+		if j.Format != "csv" && j.Format != "excel" && !names.Add(field.Name, i) {
 			return chosen, "", sqlerr.ColumnAlreadyExists.New(types.QuoteName(field.Name))
 		}
 	}

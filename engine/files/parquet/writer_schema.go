@@ -67,11 +67,13 @@ func (w *Writer) newShredder(t types.Type, at place) (*shredder, error) {
 		s.leaf = w.newLeaf(t, at)
 		return s, nil
 	}
+	taken := map[string]bool{}
 	for i, partAt := range w.addGroup(t, at) {
-		if t.Kind == types.KindStruct && slices.ContainsFunc(t.Fields()[:i], func(f types.Field) bool { return f.Name == t.Fields()[i].Name }) {
-			return nil, sqlerr.ColumnAlreadyExists.New(types.QuoteName(t.Fields()[i].Name))
+		name := partAt.path[len(partAt.path)-1]
+		if taken[name] {
+			return nil, sqlerr.ColumnAlreadyExists.New(types.QuoteName(name))
 		}
-		if i < len(at.id.Parts) {
+		if taken[name] = true; i < len(at.id.Parts) {
 			partAt.id = at.id.Parts[i]
 		}
 		part, err := w.newShredder(t.Fields()[i].Type, partAt)
