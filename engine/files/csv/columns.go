@@ -94,12 +94,19 @@ func (c *config) named(f *file) []column {
 		counts[strings.ToLower(name)]++
 	}
 	for i := range columns {
-		switch own := &columns[i]; {
+		own := &columns[i]
+		switch {
 		case !c.header || own.name == "":
 			own.name, own.unnamed = "_c"+strconv.Itoa(i), true
 		case counts[strings.ToLower(own.name)] > 1:
 			own.name += strconv.Itoa(i)
+		default:
+			continue
 		}
+		for c.header && counts[strings.ToLower(own.name)] > 0 { // as when the header is a1,a,a
+			own.name += "_"
+		}
+		counts[strings.ToLower(own.name)]++
 	}
 	return columns
 }

@@ -131,3 +131,10 @@ func TestAnyText(t *testing.T) {
 		}
 	}
 }
+
+func TestMadeUpNamesAreNew(t *testing.T) {
+	const want = "[[a1 int a1_ int a2 int _c3_ int _c3 int] [1 2 3 4 5]]"
+	if got, err := loadText("a1,a,a,,_c3\n1,2,3,4,5\n", largestBlock); fmt.Sprint(got) != want {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
