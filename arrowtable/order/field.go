@@ -54,14 +54,26 @@ func (s *Sorter) measure(keys []Key) error {
 		case layout < types.LayoutView:
 			err = s.addNumber(field{column: column, source: number, flip: flip})
 		default:
-			column, err = s.asBytes(column)
-			s.fields = append(s.fields, field{column: column, source: text, flip: flip})
+			err = s.addText(column, flip)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *Sorter) addText(column *vector.Vector, flip uint64) error {
+	ranks, err := s.asRanks(column)
+	switch {
+	case err != nil:
+		return err
+	case ranks != nil:
+		return s.addNumber(field{column: ranks, source: number, flip: flip})
+	}
+	column, err = s.asBytes(column)
+	s.fields = append(s.fields, field{column: column, source: text, flip: flip})
+	return err
 }
 
 func (s *Sorter) addWide(column *vector.Vector, flip uint64) error {

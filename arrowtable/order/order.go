@@ -52,6 +52,7 @@ type Sorter struct {
 	words, spare []uint64
 	lanes        []*lane
 	moved        bool
+	unranked     bool // it is sorting values in order to rank them
 
 	mutex   sync.Mutex
 	pending []run
