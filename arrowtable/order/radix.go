@@ -11,7 +11,7 @@ import (
 
 const (
 	insertionRows = 24
-	digitBits     = 11
+	digitBits     = 13
 	// spreadBits is smaller, since a pass over main memory can keep only so many pages open.
 	spreadBits = 9
 )
