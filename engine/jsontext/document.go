@@ -5,11 +5,7 @@
 // A [Document] reuses its memory, so scanning allocates nothing.
 package jsontext
 
-import (
-	"unsafe"
-
-	"lakescript/arrowtable/vector"
-)
+import "unsafe"
 
 // MaxDepth is the deepest nesting that is well formed, as in Jackson. It bounds every recursion over nodes.
 const MaxDepth = 1000
@@ -64,6 +60,7 @@ type Document struct {
 	text      string
 	end       int
 	nodes     []node
+	scanned   []node // the memory that scans fill
 	unescaped []byte
 }
 
@@ -137,9 +134,9 @@ func (d *Document) Members(object Node) func(yield func(string, Node) bool) {
 
 // Member returns the first value of a name in an object.
 func (d *Document) Member(object Node, name string) (Node, bool) {
-	nodes := d.nodes[:d.Next(object)]
+	text, nodes := d.text, d.nodes[:d.Next(object)]
 	for n := int(object) + 1; n+1 < len(nodes); {
-		if at := &nodes[n]; (int(at.end-at.start) == len(name) || at.kind >= escapes) && d.Text(Node(n)) == name {
+		if at := &nodes[n]; at.kind < escapes && isName(text[at.start:at.end], name) || at.kind >= escapes && d.unescape(Node(n)) == name {
 			return Node(n + 1), true
 		}
 		// A branch that the processor predicts is quicker than waiting for next.
@@ -150,6 +147,19 @@ func (d *Document) Member(object Node, name string) (Node, bool) {
 		}
 	}
 	return 0, false
+}
+
+// isName is ==, without the call that would take longer than comparing a short name.
+func isName(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) {
+		if a[i] != b[i] {
+			return false
+		}
+	}
+	return true
 }
 
 // Len counts the elements of an array or the members of an object.
@@ -168,9 +178,8 @@ func (d *Document) Nodes() []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(d.nodes))), len(d.nodes)*int(unsafe.Sizeof(node{})))
 }
 
-// Restore repeats a scan of a well-formed text, given its [Document.Nodes].
+// Restore repeats a scan of a well-formed text, given a copy of its [Document.Nodes], which it goes on reading.
 func (d *Document) Restore(text, nodes string) {
 	d.text, d.unescaped = text, d.unescaped[:0]
-	vector.Sized(&d.nodes, len(nodes)/int(unsafe.Sizeof(node{})))
-	copy(d.Nodes(), nodes)
+	d.nodes = unsafe.Slice((*node)(unsafe.Pointer(unsafe.StringData(nodes))), len(nodes)/int(unsafe.Sizeof(node{})))
 }

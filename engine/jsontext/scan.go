@@ -24,12 +24,12 @@ const (
 // scan fills in the nodes and returns the end of the root. It is one loop, which makes no call for
 // plain strings, integers and punctuation. While a container is open, its next is its parent.
 func (d *Document) scan() int {
-	text, nodes := d.text, d.nodes[:0]
+	text, nodes := d.text, d.scanned[:0]
 	at, depth, open, expected := 0, 0, Node(0), rootValue
 	for {
 		if cap(nodes)-len(nodes) < 2 { // a turn adds no more
-			d.nodes = vector.Grown(nodes, len(nodes)+32)
-			nodes = d.nodes[:len(nodes)]
+			d.scanned = vector.Grown(nodes, len(nodes)+32)
+			nodes = d.scanned[:len(nodes)]
 		}
 		b := byteAt(text, at)
 		if b == ' ' {

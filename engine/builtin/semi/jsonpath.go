@@ -33,6 +33,8 @@ func (c *pathCache) parse(path string) ([]jsontext.Step, bool) {
 // extractor follows paths through one document after another.
 type extractor struct {
 	jsontext.Document
+	paths   pathCache
+	extract func(e *extractor, steps []jsontext.Step) (string, bool)
 	out     []byte
 	copying copyStyle
 }
@@ -51,10 +53,7 @@ func extracting(backticks bool, extract func(e *extractor, steps []jsontext.Step
 }
 
 // scanning gives the nodes of a text, or NULL if it is malformed. It gives none if they are too many to keep.
-var scanning = fn.Overload{
-	Args: []types.Type{types.String}, Result: types.Binary, Infallible: true, Detachable: true,
-	NewKernel: newScanKernel,
-}
+var scanning = fn.Overload{Args: []types.Type{types.String}, Result: types.Binary, Infallible: true, Detachable: true, NewKernel: newScanKernel}
 
 func newScanKernel(*fn.Env) fn.Kernel {
 	const longestKept = 1 << 20
@@ -74,37 +73,42 @@ func newScanKernel(*fn.Env) fn.Kernel {
 }
 
 // overload takes a text, a path and perhaps the result of [scanning].
-//
-//go:noinline
 func (x extraction) overload(args ...types.Type) fn.Overload {
 	return fn.Overload{Args: args, Result: types.String, Infallible: true, Detachable: true, NewKernel: func(*fn.Env) fn.Kernel {
-		e, paths := &extractor{Document: jsontext.Document{Dialect: lenient}}, pathCache{backticks: x.backticks}
-		return func(call *fn.Call) error {
-			isParsed := false
-			return call.EachRow(func(row int) error {
-				if !isParsed {
-					paths.parse(call.Args[1].Text(row))
-					isParsed = call.Args[1].IsConstant()
-				}
-				if paths.ok && e.open(call.Args, row) {
-					if text, ok := x.extract(e, paths.steps); ok {
-						call.Out.SetText(row, text)
-						return nil
-					}
-				}
-				return fn.ErrNull
-			})
-		}
+		return (&extractor{Document: jsontext.Document{Dialect: lenient}, paths: pathCache{backticks: x.backticks}, extract: x.extract}).run
 	}}
+}
+
+func (e *extractor) run(call *fn.Call) error {
+	paths, isParsed := call.Args[1], false
+	for start, end := call.Run(0); start < end; start, end = call.Run(end) {
+		for row := start; row < end; row++ {
+			if !isParsed {
+				e.paths.parse(paths.Text(row))
+				isParsed = paths.IsConstant()
+			}
+			text, found := "", e.paths.ok && e.open(call.Args, row)
+			if found {
+				text, found = e.extract(e, e.paths.steps)
+			}
+			if call.Out.SetText(row, text); !found {
+				call.Out.SetNull(row)
+			}
+		}
+	}
+	return call.Err()
 }
 
 // open reports whether the text of a row is well formed.
 func (e *extractor) open(args []*vector.Vector, row int) bool {
-	if e.out = e.out[:0]; len(args) < 3 || args[2].Text(row) == "" {
-		return e.Scan(args[0].Text(row))
+	text := args[0].Text(row)
+	if e.out = e.out[:0]; len(args) == 3 {
+		if nodes := args[2].Text(row); nodes != "" {
+			e.Restore(text, nodes)
+			return true
+		}
 	}
-	e.Restore(args[0].Text(row), args[2].Text(row))
-	return true
+	return e.Scan(text)
 }
 
 func (e *extractor) element(n jsontext.Node, index int) (jsontext.Node, bool) {
@@ -124,7 +128,11 @@ func (e *extractor) colon(steps []jsontext.Step) (string, bool) {
 	if !ok || e.Kind(n) == jsontext.Null {
 		return "", false
 	}
-	if len(steps) == 0 {
+	switch {
+	case len(steps) > 0:
+	case e.Kind(n) < jsontext.Array:
+		return e.Text(n), true
+	default:
 		return nodeText(&e.Document, n, asWritten, &e.out), true
 	}
 	e.collect(n, steps)
@@ -199,9 +207,25 @@ const (
 
 // hive is get_json_object, whose rules come from Hive.
 func (e *extractor) hive(steps []jsontext.Step) (string, bool) {
+	if n, ok := e.plainString(steps); ok {
+		return e.Text(n), true
+	}
 	e.copying = narrowed
 	ok := e.match(0, steps, bare)
 	return vector.AsText(e.out), ok
+}
+
+// plainString finds the usual match: a string at the end of some names.
+func (e *extractor) plainString(steps []jsontext.Step) (n jsontext.Node, ok bool) {
+	for i := range steps {
+		if e.Kind(n) != jsontext.Object || !isHiveName(&steps[i]) {
+			return 0, false
+		}
+		if n, ok = e.Member(n, steps[i].Name); !ok {
+			return 0, false
+		}
+	}
+	return n, e.Kind(n) == jsontext.String
 }
 
 // isHiveName is false for the steps that never match: .* and a name in double quotes.
