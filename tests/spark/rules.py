@@ -68,6 +68,12 @@ def skipped_argument(case: Case) -> bool:
     return fails_on_data(case.ours) and skippable and unneeded and not LAZY.match(case.expression.template)
 
 
+def constant_null(case: Case) -> bool:
+    inherited = any(error(part.theirs) == error(case.theirs) for part in case.parts)
+    gives_null = bool(case.ours.rows) and all(row == [None] for row in case.ours.rows)
+    return fails_on_data(case.theirs) and inherited and gives_null and any(map(is_null, case.parts))
+
+
 def first_of_two_errors(case: Case) -> bool:
     if not case.ours.state or not case.theirs.state:
         return False
@@ -154,6 +160,7 @@ RULES = {
     "No SQLSTATE": unnamed_error,
     "Spark's internal error": spark_internal_error,
     "Skipped argument": skipped_argument,
+    "Constant NULL": constant_null,
     "First of two errors": first_of_two_errors,
     "Unreached pattern": unreached_pattern,
     "Interpreted and compiled": spark_disagrees_with_itself,

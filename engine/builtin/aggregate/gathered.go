@@ -111,7 +111,7 @@ func (a *gathered) Update(args []*vector.Vector, groups []int32, rows int) error
 	}
 	owners := a.own(taken.Len, groups, 0)
 	if a.tallied {
-		taken = a.tally.add(owners, args[a.kept[0]], taken)
+		taken = a.tally.add(owners, groups != nil, args[a.kept[0]], taken)
 		a.owners = a.owners[:len(a.owners)-len(owners)+taken.Len]
 	}
 	for i, column := range a.pool {

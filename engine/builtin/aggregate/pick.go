@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 
@@ -172,22 +173,22 @@ func (p *picks) offerWide(args []*vector.Vector, groups []int32, rows int) {
 	}
 }
 
-// offerTexts reads the bodies of strings only if their views do not decide.
+// offerTexts decides by the first twelve bytes if it can, which are padded with zeros in a short string.
 func (p *picks) offerTexts(args []*vector.Vector, groups []int32, rows int) {
 	key, kept, cells, greatest := args[len(args)-1], p.kept[len(p.kept)-1], p.cells, p.greatest
 	keys, mask, best := vector.Values[vector.View](key), key.Mask(), vector.Values[vector.View](kept)
 	for row := range rows {
 		g := groupOf(groups, row)
 		x, y := &keys[row&mask], &best[g]
-		var sign int
-		switch {
-		case x.Head>>32 != y.Head>>32:
-			sign = int(bits.ReverseBytes32(uint32(x.Head>>32))) - int(bits.ReverseBytes32(uint32(y.Head>>32)))
-		case !x.IsInline() || !y.IsInline():
+		a, b := x.Head>>32, y.Head>>32
+		if a == b {
+			a, b = afterPrefix(key, x), afterPrefix(kept, y)
+		}
+		sign := 2*vector.BoolToInt(bits.ReverseBytes64(a) > bits.ReverseBytes64(b)) - 1
+		if a == b && x.IsInline() && y.IsInline() {
+			sign = x.Len() - y.Len()
+		} else if a == b {
 			sign = strings.Compare(key.TextOf(x), kept.TextOf(y))
-		default: // short strings are padded with zeros
-			a, b := bits.ReverseBytes64(x.Tail), bits.ReverseBytes64(y.Tail)
-			sign = 2*vector.MaxInline*(vector.BoolToInt(a > b)-vector.BoolToInt(a < b)) + x.Len() - y.Len()
 		}
 		if !greatest {
 			sign = -sign
@@ -196,6 +197,14 @@ func (p *picks) offerTexts(args []*vector.Vector, groups []int32, rows int) {
 			p.keep(int(g), args, row)
 		}
 	}
+}
+
+// afterPrefix returns the fifth to twelfth bytes of a string.
+func afterPrefix(v *vector.Vector, view *vector.View) uint64 {
+	if view.IsInline() {
+		return view.Tail
+	}
+	return binary.LittleEndian.Uint64(v.Bodies()[uint32(view.Tail)][view.Tail>>32+4:])
 }
 
 func (p *picks) offer(group int, args []*vector.Vector, row int) {
