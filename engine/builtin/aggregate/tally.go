@@ -62,8 +62,11 @@ func (t *tally) add(owners []rope, grouped bool, values *vector.Vector, rows vec
 	for _, number := range numbers {
 		counts[number]++
 	}
-	for i, row := range t.scratch.Added {
-		owners[i] = owners[row]
+	if t.only == 0 {
+		given := vector.Values[rope](keys[0]) // a copy, since the added rows need not ascend
+		for i, row := range t.scratch.Added {
+			owners[i] = given[row]
+		}
 	}
 	return rows.Compose(vector.Pick(t.scratch.Added), &t.added)
 }
