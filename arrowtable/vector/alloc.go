@@ -32,7 +32,7 @@ const (
 	runtimeBytes  = 32 << 20 // for stacks and the collector's own tables
 )
 
-var budget struct{ limit, unchecked, uncollected, exempt atomic.Int64 }
+var budget struct{ limit, unchecked, uncollected, recycleAt, exempt atomic.Int64 }
 
 // SetMemoryLimit bounds the heap of the whole process, in bytes. Zero means no bound.
 // Go's collector is told to keep garbage from taking the process much further.
@@ -99,10 +99,17 @@ func Charge(bytes int) {
 // statements. Buffers hold no pointers, so it takes a few milliseconds a gigabyte, whereas waiting for the heap to
 // double makes the next statement touch fresh memory, at up to 2 ms a megabyte on a virtual machine.
 func Recycle() {
-	if made := budget.uncollected.Load(); made >= recycleEvery && made >= heapBytes()/recycledShare {
-		budget.uncollected.Store(0)
-		runtime.GC()
+	made := budget.uncollected.Load()
+	if made < recycleEvery || made < budget.recycleAt.Load() { // a loop's statements cannot afford to measure the heap
+		return
 	}
+	if due := heapBytes() / recycledShare; made < due {
+		budget.recycleAt.Store(due)
+		return
+	}
+	budget.uncollected.Store(0)
+	budget.recycleAt.Store(0)
+	runtime.GC()
 }
 
 // Exempt runs work that must not stop halfway. What it allocates is counted, but only a later [Charge] can be refused.
