@@ -202,3 +202,13 @@ func TestDroppedTableIsFreed(t *testing.T) {
 	}
 	s.expect("SELECT 1", "[1] of 1")
 }
+
+func TestRepeatedErrorHasItsOwnTraceback(t *testing.T) {
+	s := newTester(t, `CREATE PROCEDURE p() AS BEGIN SELECT s LIKE 'x\\' FROM VALUES ('a'), ('b') t(s); END`)
+	for range 2 {
+		_, err := s.try(s.Context(), "CALL p()", func() {})
+		if calls := s.failed(err, "42601").Calls; len(calls) != 1 {
+			t.Errorf("the traceback has %d calls, want 1", len(calls))
+		}
+	}
+}

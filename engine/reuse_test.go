@@ -43,6 +43,7 @@ var reuseStatements = []string{
 	"SELECT @E FROM t WHERE i = #N", "SELECT @E AS x FROM t WHERE @P", "SELECT count(*) FROM t WHERE @P", "SELECT @E FROM t LIMIT #N",
 	"SELECT @L AS k, round(f, k) AS r, c = k AS p FROM t", "SELECT i, @E AS x FROM t WHERE @P ORDER BY #N DESC", "SELECT i % #N AS x FROM t GROUP BY i % #N ORDER BY 1",
 	"SELECT * FROM (SELECT @E, @E AS x FROM t) WHERE x = @L", "VALUES (@L), (@L)", "SELECT a.i FROM t a JOIN t b ON a.i = b.y WHERE a.i > #N",
+	"SELECT sum(b.l) FROM t a JOIN t b ON a.i = b.y WHERE a.i = #N AND b.s = #S", "SELECT b.s FROM t a LEFT JOIN t b ON a.i = b.y WHERE a.m = @L",
 	"INSERT INTO t (@C) VALUES (@L)", "INSERT INTO t (@C) VALUES (@L), (@L)", "INSERT INTO t (@C) SELECT @E FROM t WHERE i = #N",
 	"UPDATE t SET @C = @E WHERE @P", "DELETE FROM t WHERE @P",
 	"MERGE INTO t USING (SELECT #N AS k, @L AS v) ON i = k WHEN MATCHED AND @P THEN UPDATE SET @C = v WHEN NOT MATCHED THEN INSERT (i, m) VALUES (k, @L)",
@@ -110,6 +111,7 @@ func TestPastedValuesShareAPlan(t *testing.T) {
 	for _, statement := range []string{
 		`'SELECT ' || n || ' + ?' INTO answer USING n`,
 		`'SELECT s FROM t WHERE i = ' || n || ' AND d > \'2024-01-02\' LIMIT 1' INTO answer`,
+		`'SELECT max(b.s) FROM t a JOIN t b ON a.i = b.y WHERE a.i = ' || n INTO answer`,
 		`'INSERT INTO kept (i, m, s) VALUES (' || n || ', ' || n || '.25, \'row ' || n || '\')'`,
 		`'UPDATE t SET m = m * 0 + ' || n || ' WHERE i = ' || n % 8`,
 		`'DELETE FROM ' || if(n % 2 = 0, 't', 'kept') || ' WHERE l = -' || n`,

@@ -26,6 +26,7 @@ const (
 // That must change no result. [Blankable] passes only the places whose treatment of literals is known, and wherever
 // those look at a constant they raise the blank's need. A plan for which that has happened must not run.
 type Blanks struct {
+	OneRow bool // the statement is a query that fails unless it has at most one row
 	Raised bool // a need has grown
 	values map[*syntax.Literal]*vector.Vector
 	needs  map[*vector.Vector]*Need
@@ -185,16 +186,36 @@ func (b *Binder) vetBlanks(root plan.Node) {
 		}
 		return
 	}
-	joins := false
+	var filters []*plan.Expr
+	joins, anyOrder := false, b.Blanks.OneRow
 	plan.Walk(root, func(node plan.Node) {
-		_, isJoin := node.(*plan.Join)
-		joins = joins || isJoin
-	})
-	plan.Walk(root, func(node plan.Node) {
-		if filter, ok := node.(*plan.Filter); ok && joins {
-			b.Blanks.raise(filter.Condition, NeedsValue)
+		switch node := node.(type) {
+		case *plan.Join:
+			joins = true
+		case *plan.Filter:
+			filters = append(filters, node.Condition.Terms(plan.OpAnd)...)
 		}
+		anyOrder = anyOrder && hidesOrder(node, node == root)
 	})
+	for _, term := range filters {
+		if joins && (!anyOrder || !term.IsCall("=")) { // one order of joins suits most keys, but not most ranges
+			b.Blanks.raise(term, NeedsValue)
+		}
+	}
+}
+
+// hidesOrder reports whether a node gives the same rows and errors, whatever the order of the joins around it.
+func hidesOrder(node plan.Node, isRoot bool) bool {
+	switch node := node.(type) {
+	case *plan.Limit, *plan.Window:
+		return false
+	case *plan.Aggregate:
+		return len(node.Keys) == 0 && !slices.ContainsFunc(node.Calls, func(call *plan.AggregateCall) bool {
+			t := call.Output.Type
+			return !slices.Contains([]string{"count", "min", "max", "sum"}, call.Name) || t.IsFloating() || t.IsNested() || t.Collation != types.UTF8Binary
+		})
+	}
+	return isRoot || !slices.ContainsFunc(node.Exprs(), func(place **plan.Expr) bool { return !(*place).IsInfallible() })
 }
 
 func isUnforeseeable(e *plan.Expr) bool {

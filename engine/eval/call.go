@@ -75,10 +75,13 @@ func (n *call) eval() (*vector.Vector, error) {
 func (n *call) invoke(rows int) error {
 	n.call.Rows = rows
 	if err := n.call.Invoke(n.expr.Func, n.kernel); err != nil {
-		return sqlerr.Locate(err, n.expr.Span)
+		return located(err, n.expr.Span)
 	}
 	return nil
 }
+
+// located returns a copy, since an error gathers its traceback on the way up and a kernel may raise one again.
+func located(err error, at sqlerr.Span) error { return new(*sqlerr.From(err)).At(at) }
 
 // overEntries reports whether it could run the kernel on the entries of argument i. An error may come
 // from an entry that no row uses, so it only means that the rows must be tried.

@@ -42,7 +42,7 @@ func (s *Scalar) Run() error {
 
 func (o *origin) settle(err error) error {
 	if !fn.Absorbs(err, o.try || o.excusers.excuses()) {
-		return sqlerr.Locate(err, o.span)
+		return located(err, o.span)
 	}
 	o.out.SetNull(0)
 	return nil

@@ -181,7 +181,7 @@ func (t *templates) compile(s *shape, text string) *template {
 			made.blanks.Add(literals[i], made.values[i], &b.need)
 		}
 	}
-	if t.using != nil {
+	if made.blanks.OneRow = t.into != nil; t.using != nil {
 		made.markers = t.using.newMarkers()
 	}
 	c := t.compiler
