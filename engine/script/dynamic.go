@@ -12,6 +12,7 @@ const (
 	dynamicName = "EXECUTE IMMEDIATE"
 	// keptStatements bounds the compiled statements of one EXECUTE IMMEDIATE, whose text may never repeat.
 	keptStatements = 128
+	keptAtOnce     = 4
 )
 
 // dynamic is EXECUTE IMMEDIATE. Its statement sees the session's variables and the markers, but no local variable.
@@ -23,6 +24,7 @@ type dynamic struct {
 	into     *destination // nil without INTO
 	quiet    bool
 	compiled map[string][]variant
+	passed   map[string]bool // the latest texts that were not kept
 	similar  templates
 }
 
@@ -79,18 +81,30 @@ func (d *dynamic) known(text string) (variant, bool) {
 }
 
 func (d *dynamic) add(text string) variant {
+	source, markers := &sqlerr.Source{Name: dynamicName, Text: strings.Clone(text)}, d.using.newMarkers()
+	made := variant{markers, d.compile(source, markers)}
+	if d.makeRoom(source.Text) {
+		d.compiled[source.Text] = append(d.compiled[source.Text], made)
+	}
+	return made
+}
+
+// makeRoom reports whether a text's statement is worth keeping. The collector visits each kept plan many times, so
+// after the first few a text must have come before.
+func (d *dynamic) makeRoom(text string) bool {
+	if len(d.compiled) >= keptAtOnce && !d.passed[text] {
+		if d.passed == nil || len(d.passed) == keptStatements {
+			d.passed = map[string]bool{}
+		}
+		d.passed[text] = true
+		return false
+	}
 	if len(d.compiled[text]) == keptStatements {
 		delete(d.compiled, text)
 	} else if len(d.compiled) == keptStatements {
-		for victim := range d.compiled { // one at random, so that a longer round of texts still finds some
-			delete(d.compiled, victim)
-			break
-		}
+		clear(d.compiled)
 	}
-	source, markers := &sqlerr.Source{Name: dynamicName, Text: strings.Clone(text)}, d.using.newMarkers()
-	made := variant{markers, d.compile(source, markers)}
-	d.compiled[source.Text] = append(d.compiled[source.Text], made)
-	return made
+	return true
 }
 
 func (d *dynamic) compile(source *sqlerr.Source, markers *markerValues) statement {

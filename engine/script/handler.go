@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"lakescript/engine/sqlerr"
@@ -19,16 +18,17 @@ const (
 // left, which is what lets a CONTINUE handler resume.
 type handlers struct {
 	outer *handlers // nil at the edge of a cell or a procedure
-	list  []*handler
-	exit  *jump
+	// A block has one handler at most for each thing that a handler can name.
+	byName, byState     map[string]*handler
+	notFound, exception *handler
+	exit                *jump
 	// sealed marks an atomic block: an error must leave it, and roll it back, before outer handlers see it.
 	sealed bool
 }
 
 type handler struct {
-	parsed *syntax.DeclareHandler
-	body   *instruction
-	then   error // nil to continue, or the jump out of the declaring block
+	body *instruction
+	then error // nil to continue, or the jump out of the declaring block
 }
 
 func (c *compiler) declareHandler(s *syntax.DeclareHandler) statement {
@@ -42,48 +42,50 @@ func (c *compiler) declareHandler(s *syntax.DeclareHandler) statement {
 	}
 	inner := c.inner()
 	inner.handlers, inner.once = c.handlers.outer, nil
-	h := &handler{parsed: s, body: inner.statements(s.Body)}
+	h := &handler{body: inner.statements(s.Body)}
 	if !s.Continue {
 		h.then = c.handlers.exit
 	}
-	c.handlers.list = append(c.handlers.list, h)
+	c.handlers.add(s, h)
 	return nil
 }
 
 // fit says how closely the handler names a class: the higher the closer, and 0 for not at all.
-func (h *handler) fit(class *sqlerr.Class) int {
-	names := func(name string) bool {
-		return slices.ContainsFunc(h.parsed.Conditions, func(condition syntax.Ident) bool { return condition.Name == name })
+func (hs *handlers) add(s *syntax.DeclareHandler, h *handler) {
+	if hs.byName == nil {
+		hs.byName, hs.byState = map[string]*handler{}, map[string]*handler{}
 	}
+	for _, condition := range s.Conditions {
+		hs.byName[condition.Name] = h
+	}
+	for _, state := range s.States {
+		hs.byState[state] = h
+	}
+	if s.NotFound {
+		hs.notFound = h
+	}
+	if s.SQLException {
+		hs.exception = h
+	}
+}
+
+// best returns the block's handler that names a class most closely, or nil.
+func (hs *handlers) best(class *sqlerr.Class) *handler {
+	general := hs.exception
 	switch {
-	case names(class.Name):
-		return 4
-	case names(class.MainName()):
-		return 3
-	case slices.Contains(h.parsed.States, class.State):
-		return 2
 	case strings.HasPrefix(class.State, notFoundClass):
-		if h.parsed.NotFound {
-			return 1
-		}
-	case h.parsed.SQLException && !strings.HasPrefix(class.State, internalClass):
-		return 1
+		general = hs.notFound
+	case strings.HasPrefix(class.State, internalClass):
+		general = nil
 	}
-	return 0
+	return cmp.Or(hs.byName[class.Name], hs.byName[class.MainName()], hs.byState[class.State], general)
 }
 
 // find returns the best handler of the innermost block that has one, or nil.
 func (hs *handlers) find(class *sqlerr.Class) *handler {
 	for ; hs != nil; hs = hs.outer {
-		var best *handler
-		bestFit := 0
-		for _, h := range hs.list {
-			if fit := h.fit(class); fit > bestFit {
-				best, bestFit = h, fit
-			}
-		}
 		// The end of a cursor is no failure, so it does not end a transaction.
-		if best != nil || hs.sealed && class != sqlerr.CursorNoMoreRows {
+		if best := hs.best(class); best != nil || hs.sealed && class != sqlerr.CursorNoMoreRows {
 			return best
 		}
 	}
