@@ -71,3 +71,15 @@ func (c *Call) invokeDetached(o *Overload) error {
 	c.detached = d
 	return nil
 }
+
+// HugeBytes is the size from which Go may take a noticeable time to clear a new buffer.
+const HugeBytes = 64 << 20
+
+// Allocated returns a huge buffer, or aborts on an interrupt without waiting for it. So allocate must change nothing.
+func Allocated[T any](env *Env, allocate func() T) T {
+	buffer, err := parallel.Detached(env.Check, func() (T, error) { return allocate(), nil })
+	if err != nil {
+		panic(Aborted{})
+	}
+	return buffer
+}

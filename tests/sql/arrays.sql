@@ -77,3 +77,10 @@ SELECT id, stack(2, sizes, n, array(nullif(id, 0))) FROM baskets WHERE id > 2;
 --> 3 | [3] | NULL
 --> 4 | [5, 2] | NULL
 --> 4 | [4] | NULL
+
+-- A huge value gets a buffer of its own, after smaller ones of the same batch.
+SELECT element_at(sequence(1L, n), -1), element_at(array_repeat(int(n), 2 * int(n)), -1), right(lpad('x', 8 * int(n), 'ab'), 3)
+FROM VALUES (2L), (8400000L), (3L) AS t(n);
+--> 2 | 2 | bax
+--> 8400000 | 8400000 | bax
+--> 3 | 3 | bax

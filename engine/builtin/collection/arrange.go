@@ -147,6 +147,9 @@ func (a *arranger) room(more int64) error {
 
 // repeat picks one element n times, which may be billions.
 func (a *arranger) repeat(position int32, n int) {
+	if size := len(a.picked) + n; 4*n >= fn.HugeBytes && n > len(a.picked) && size > cap(a.picked) {
+		a.picked = append(fn.Allocated(a.env, func() []int32 { return vector.Alloc[int32](size) })[:0], a.picked...)
+	}
 	for piece := range slices.Chunk(a.picked.extend(n), 1<<20) {
 		a.env.AbortIfInterrupted()
 		for i := range piece {

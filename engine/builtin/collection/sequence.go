@@ -95,6 +95,19 @@ func (s *sequencer) length(row int, start, stop, step int64) (int, error) {
 	return int(n), s.env.Check()
 }
 
+// reserve makes room for n more elements, which may be billions.
+func (s *sequencer) reserve(n int) {
+	t, size := s.out.Type, s.out.Len()+n
+	if n*s.out.Width() < fn.HugeBytes || n < s.out.Len() {
+		s.out.Reserve(size)
+		return
+	}
+	elements := fn.Allocated(s.env, func() *vector.Vector { return vector.New(t, size) })
+	elements.Reset(0)
+	elements.Append(s.out, vector.First(s.out.Len()))
+	s.out, s.call.Out.Children[0] = elements, elements
+}
+
 // count appends evenly spaced values.
 func (s *sequencer) count(row int, start, stop, step int64) error {
 	n, err := s.length(row, start, stop, step)
@@ -102,6 +115,7 @@ func (s *sequencer) count(row int, start, stop, step int64) error {
 		return err
 	}
 	first := s.out.Len()
+	s.reserve(n)
 	s.out.Resize(first + n)
 	const piece = 1 << 20
 	for done := 0; done < n && err == nil; done += piece {
@@ -175,7 +189,7 @@ func (s *sequencer) walk(row int, start, stop int64, step stride) error {
 	if err != nil {
 		return err
 	}
-	s.out.Reserve(s.out.Len() + estimate)
+	s.reserve(estimate)
 	for i := int64(0); err == nil; i++ {
 		months, fits := datetime.Narrow(i * step.months)
 		micros, microsFit := datetime.MulAdd(i, step.micros, 0)

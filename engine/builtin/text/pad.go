@@ -56,6 +56,15 @@ func appendSpaces(env *fn.Env, dst []byte, args []*vector.Vector, row int) ([]by
 	return appendCopies(env, dst, " ", intAt(args[0], row))
 }
 
+// withRoom is [vector.Roomy] for what may be gigabytes.
+func withRoom(env *fn.Env, text []byte, more int) []byte {
+	if more < fn.HugeBytes || more <= cap(text)-len(text) || len(text)+more > vector.MaxLen {
+		return vector.Roomy(text, more)
+	}
+	size := len(text) + more
+	return append(fn.Allocated(env, func() []byte { return vector.Alloc[byte](size) })[:0], text...)
+}
+
 func appendCopies(env *fn.Env, dst []byte, s string, n int) ([]byte, error) {
 	size := len(s) * n
 	if size <= 0 {
@@ -68,7 +77,7 @@ func appendCopies(env *fn.Env, dst []byte, s string, n int) ([]byte, error) {
 	if len(s) == 1 && size <= 8 {
 		return binary.LittleEndian.AppendUint64(dst, lowBits*uint64(s[0]))[:start+size], nil
 	}
-	dst = append(vector.Roomy(dst, size), s...)
+	dst = append(withRoom(env, dst, size), s...)
 	for piece, end := len(s), start+size; len(dst) < end; {
 		if dst = append(dst, dst[start:start+min(piece, end-len(dst))]...); piece < 1<<20 {
 			piece *= 2
@@ -100,7 +109,7 @@ func (u unit) appendPadded(env *fn.Env, dst []byte, s string, length int, pad st
 	if missing <= 0 || pad == "" {
 		return append(dst, s[:u.offset(s, length)]...), nil
 	}
-	if dst = vector.Roomy(dst, min(len(s)+missing, math.MaxInt32)); !before {
+	if dst = withRoom(env, dst, min(len(s)+missing, math.MaxInt32)); !before {
 		dst = append(dst, s...)
 	}
 	copies, rest := missing, ""
