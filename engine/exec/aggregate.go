@@ -8,12 +8,12 @@ import (
 	"lakescript/arrowtable/types"
 	"lakescript/arrowtable/vector"
 	"lakescript/engine/eval"
-	"lakescript/engine/fn"
 	"lakescript/engine/plan"
 )
 
 // aggregate lets each worker group its own rows. A group that an earlier worker has too is then merged
 // into that one's, so no group is ever inserted twice, and each worker's remaining groups are one part.
+// Very many groups are left to a [piledAggregate].
 type aggregate struct {
 	node   *plan.Aggregate
 	feed   feed[*aggregator]
@@ -60,144 +60,6 @@ func (a *aggregate) keyBounds() []bounds {
 		}
 	}
 	return all
-}
-
-// aggregator is one worker's groups.
-type aggregator struct {
-	program *program
-	node    *plan.Aggregate
-	batch   *eval.Batch
-	keys    *eval.List
-	groups  *grouping
-	calls   []*aggregation
-	parts   int // of the input
-
-	of     *aggregate // nil for one that is not fed
-	dealer *dealer    // unless nil, it takes the inputs of all further rows
-	inputs *eval.List
-}
-
-// aggregation is one worker's state of one call.
-type aggregation struct {
-	fn.Accumulator
-	filter *eval.Filter
-	passed *eval.Subset
-	// args are the call's arguments. Under DISTINCT the keys come first.
-	args     *eval.List
-	distinct *distinctRows
-	numbers  []int32
-}
-
-func (p *program) newAggregator(node *plan.Aggregate, batch *eval.Batch) *aggregator {
-	a := &aggregator{program: p, node: node, batch: batch, keys: p.compiler.CompileList(node.Keys, batch), groups: newGrouping(node.Keys)}
-	for _, call := range node.Calls {
-		state, args, rows := &aggregation{Accumulator: call.Func.NewAccumulator(p.Env)}, call.Args, batch
-		if call.Filter != nil {
-			state.filter, state.passed = p.compiler.CompileFilter(call.Filter, batch), eval.NewSubset(batch)
-			rows = &state.passed.Batch
-		}
-		if call.Distinct {
-			args = slices.Concat(node.Keys, args)
-			state.distinct = &distinctRows{grouping: newGrouping(args), columns: args, ordered: call.Func.Ordered}
-		}
-		state.args = p.compiler.CompileList(args, rows)
-		a.calls = append(a.calls, state)
-	}
-	return a
-}
-
-func (a *aggregator) begin(size extent) {
-	a.parts, a.dealer = size.parts, nil
-	a.groups.reset(size.rows)
-	for _, call := range a.calls {
-		call.Reset()
-		call.Grow(a.groups.count)
-		if call.distinct != nil {
-			call.distinct.reset(size.rows)
-		}
-	}
-}
-
-func (a *aggregator) grow(groups int) {
-	for _, call := range a.calls {
-		call.Grow(groups)
-	}
-}
-
-func (a *aggregator) take(part int) error {
-	progress := float64(part+1) / float64(a.parts)
-	if a.dealer == nil && a.groups.isFull(a.program) {
-		if ahead := a.groups.forecast(progress, a.of.keyBounds()); !a.startDealing(ahead) {
-			a.grow(a.groups.makeRoom(ahead))
-		}
-	}
-	if a.dealer != nil {
-		inputs, err := a.inputs.Eval()
-		if err == nil {
-			a.dealer.add(inputs, a.batch.Rows)
-		}
-		return err
-	}
-	for _, call := range a.calls {
-		if call.distinct != nil {
-			call.distinct.prepare(a.program, progress)
-		}
-	}
-	if err := a.update(); err != nil || a.of.enough == 0 || a.groups.count < a.of.enough {
-		return err
-	}
-	return errEnough
-}
-
-// update adds the batch to the groups.
-func (a *aggregator) update() error {
-	keys, err := a.keys.Eval()
-	if err != nil {
-		return err
-	}
-	numbers := a.groups.add(keys, a.batch.Rows)
-	for _, call := range a.calls {
-		call.Grow(a.groups.count)
-		if err := call.take(numbers, a.batch.Rows); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// merge adds some groups of another aggregator to some of its own.
-func (a *aggregator) merge(other *aggregator, from, into []int32) error {
-	for c, call := range a.calls {
-		call.Grow(a.groups.count)
-		if err := call.Merge(other.calls[c].Accumulator, from, into); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *aggregation) take(numbers []int32, rows int) error {
-	if c.filter != nil {
-		passed, err := c.filter.Select()
-		if rows = passed.Len; rows == 0 || err != nil {
-			return err
-		}
-		if c.passed.Choose(passed); numbers != nil {
-			numbers = vector.Pick(numbers).Compose(passed, &c.numbers).Picked
-		}
-	}
-	if c.distinct != nil {
-		args, err := c.args.Eval()
-		if err == nil {
-			c.distinct.take(args, rows)
-		}
-		return err
-	}
-	args, err := c.args.EvalFlat()
-	if err != nil {
-		return err
-	}
-	return c.Update(args, numbers, rows)
 }
 
 func (a *aggregate) open() (size extent, err error) {

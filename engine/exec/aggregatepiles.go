@@ -117,15 +117,15 @@ func (a *piledAggregate) gather(p *program, workers []*aggregator) (extent, erro
 // pileWorker aggregates one pile after another.
 type pileWorker struct {
 	*aggregator
-	of              *piledAggregate
-	input           eval.Batch
-	rows, views     []*vector.Vector
-	groupsWithPlace []*vector.Vector
+	of          *piledAggregate
+	input       eval.Batch
+	rows, views []*vector.Vector
+	earlier     []*vector.Vector
 }
 
 func (a *piledAggregate) newWorker(p *program) *pileWorker {
 	w := &pileWorker{of: a, rows: vectorsFor(a.inputs), views: vectorsFor(a.inputs)}
-	w.groupsWithPlace = append(vectorsFor(a.node.Keys), vector.New(types.Int, 0))
+	w.earlier = append(vectorsFor(a.node.Keys), vector.New(types.Int, 0))
 	setAll(w.input.DefineAll(a.columns), w.views)
 	w.aggregator = p.newAggregator(&a.node, &w.input)
 	return w
@@ -137,7 +137,7 @@ func (w *pileWorker) aggregate(pile int, workers []*aggregator) error {
 		call.Reset()
 	}
 	for i, worker := range workers {
-		if err := w.adopt(worker, w.of.earlier[i].load(pile, w.groupsWithPlace)); err != nil {
+		if err := w.adopt(worker, w.of.earlier[i].load(pile, w.earlier)); err != nil {
 			return err
 		}
 	}
@@ -156,8 +156,8 @@ func (w *pileWorker) adopt(worker *aggregator, groups int) error {
 		return nil
 	}
 	keys := len(w.node.Keys)
-	into := w.groups.add(w.groupsWithPlace[:keys], groups)
+	into := w.groups.add(w.earlier[:keys], groups)
 	w.of.merging.Lock()
 	defer w.of.merging.Unlock()
-	return w.merge(worker, vector.Values[int32](w.groupsWithPlace[keys]), into)
+	return w.merge(worker, vector.Values[int32](w.earlier[keys]), into)
 }
