@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// An index costs about as much as this many scans.
-	lookupsBeforeIndex = 8
+	// An index costs about as much as this many scans. Those of integers test many values at once.
+	lookupsBeforeIndex, integerLookupsBeforeIndex = 8, 64
 	// A smaller table is scanned about as fast as it is looked up.
 	minIndexedRows = 64
 )
@@ -57,8 +57,11 @@ func (t *Table) holds(id RowID, ordinal int, key *vector.Vector) bool {
 
 // considerIndex counts a lookup, and builds the column's index if the time has come and keys are selective.
 func (t *Table) considerIndex(ordinal int) *index {
-	c := &t.columns[ordinal]
-	if t.rows < minIndexedRows || len(t.groups) >= maxIndexedGroups/2 || c.lookups.Add(1) < lookupsBeforeIndex {
+	c, due := &t.columns[ordinal], int32(lookupsBeforeIndex)
+	if t.schema.Fields[ordinal].Type.Layout().IsInteger() && t.rows > GroupRows {
+		due = integerLookupsBeforeIndex
+	}
+	if t.rows < minIndexedRows || len(t.groups) >= maxIndexedGroups/2 || c.lookups.Add(1) < due {
 		return nil
 	}
 	if t.rows/t.DistinctEstimate(ordinal) > max(32, t.rows/2048) {

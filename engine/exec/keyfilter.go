@@ -13,8 +13,8 @@ import (
 // without a match are never read.
 type keyFilter struct {
 	storedColumn
-	position  int // of the key among the join's hashed columns
-	selective bool
+	position int   // of the key among the join's hashed columns
+	values   int64 // of the column, if an index would serve it
 
 	keys   *vector.Vector
 	test   valueTest
@@ -27,7 +27,7 @@ type keyFilter struct {
 // addKeyFilters attaches a filter to each scan that a key comes from.
 func (p *program) addKeyFilters(filters []*keyFilter, node plan.Node, column *plan.Column, position int) []*keyFilter {
 	for _, source := range p.sources(nil, node, column) {
-		filter := &keyFilter{storedColumn: source, position: position, selective: source.scan.isSelective(source.column)}
+		filter := &keyFilter{storedColumn: source, position: position, values: source.scan.indexedValues(source.column)}
 		source.scan.joins, filters = append(source.scan.joins, filter), append(filters, filter)
 	}
 	return filters

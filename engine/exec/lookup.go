@@ -22,14 +22,17 @@ type found struct {
 	rows []int32
 }
 
-// isSelective reports whether one value of a column picks few enough rows for an index to beat a scan.
-func (s *scan) isSelective(column int) bool {
+// indexedValues estimates the values of a column, or gives 0 if one of them picks too many rows for an index to beat a scan.
+func (s *scan) indexedValues(column int) int64 {
 	const rowsPerKey, keysToBeSure = 16, 1000
 	if !s.program.Indexes || s.node.Output[column].Type.IsNested() {
-		return false
+		return 0
 	}
 	distinct := s.node.Table.DistinctEstimate(s.node.Ordinals[column])
-	return distinct >= keysToBeSure || distinct*rowsPerKey >= s.node.Table.RowCount()
+	if distinct < keysToBeSure && distinct*rowsPerKey < s.node.Table.RowCount() {
+		return 0
+	}
+	return distinct
 }
 
 // lookUp makes the parts from an index if it can.
@@ -39,18 +42,19 @@ func (s *scan) lookUp() bool {
 		return true
 	}
 	return slices.ContainsFunc(s.joins, func(join *keyFilter) bool {
-		return join.selective && join.keys.Len() <= join.mostLookups() && s.find(&join.found, join.column, join.keys)
+		return join.values > 0 && join.keys.Len() <= join.mostLookups() && s.find(&join.found, join.column, join.keys)
 	})
 }
 
 // mostLookups is the number of keys at which a scan catches up with an index. One that tests stored integers is quick.
 func (f *keyFilter) mostLookups() int {
-	const always, rowsPerLookup, testedRowsPerLookup = 64, 128, 2048
-	rows := int(f.scan.node.Table.RowCount())
+	const alwaysFound, scannedPerFound, testedPerFound = 256, 128, 2048
+	table, share := f.scan.node.Table, int64(scannedPerFound)
 	if f.tested {
-		return max(always, rows/testedRowsPerLookup)
+		share = testedPerFound
 	}
-	return max(always, rows/rowsPerLookup)
+	found := max(alwaysFound, table.RowCount()/share)
+	return int(max(1, found*f.values/max(1, table.RowCount())))
 }
 
 // find makes parts of the rows that have one of the keys, which may be wider integers than the column's.

@@ -71,7 +71,7 @@ func (s *scan) useComparison(term *scanTerm, compared comparison) {
 	if compared.isRange() {
 		term.ranged = s.program.newRangeTerm(compared)
 	}
-	if compared.operator == "=" && s.point == nil && s.isSelective(compared.column) {
+	if compared.operator == "=" && s.point == nil && s.indexedValues(compared.column) > 0 {
 		s.point = &pointLookup{term: term, key: s.program.compiler.CompileScalar(compared.value)}
 	}
 }

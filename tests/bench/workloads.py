@@ -79,6 +79,8 @@ def queries() -> list[Workload]:
         Workload("median", over("median(score)", "events GROUP BY store")),
         Workload("set-operation", "SELECT count(*) FROM (SELECT shopper FROM events WHERE store < 250 EXCEPT SELECT shopper FROM events WHERE store > 480) AS t"),
         Workload("string-cleaning", over("length(replace(lower(trim(email)), '  ', '.') || substr(phone, 5, 3))", "shoppers")),
+        Workload("hashed-keys", "SELECT count(DISTINCT md5(email || phone)) FROM shoppers"),
+        Workload("rounded-amounts", over("round(amount * 1.19 * 0.97, 2)", "events")),
         Workload("regex", over("length(regexp_extract(phone, '([0-9]+)-([0-9]+)', 2))", "shoppers")),
         Workload("json", over("CAST(profile:visits AS INT) + length(profile:home.zip)", "shoppers"),
                  peers={"duckdb": over("CAST(profile->>'visits' AS INT) + length(profile->>'$.home.zip')", "shoppers")}),
@@ -137,6 +139,8 @@ def scripts() -> list[Workload]:
             "CREATE OR REPLACE PROCEDURE bump(step BIGINT, INOUT t BIGINT) LANGUAGE plpgsql AS $$ BEGIN t := t + step % 5; END $$;")),
         repeated("dynamic-sql", 20_000, "EXECUTE IMMEDIATE 'SELECT ' || i || ' + ?' INTO total USING total",
                  "EXECUTE 'SELECT ' || i || ' + $1' INTO total USING total"),
+        repeated("dynamic-names", 10_000, "EXECUTE IMMEDIATE 'SELECT count(*) FROM seed t' || i || ' WHERE id < 50' INTO total",
+                 "EXECUTE 'SELECT count(*) FROM seed t' || i || ' WHERE id < 50' INTO total"),
         repeated("single-row-inserts", 200_000, "INSERT INTO log VALUES (i)", "INSERT INTO log VALUES (i)"),
         repeated("string-loop", 500_000, "SET total = total + length(upper('row ' || i))", "total := total + length(upper('row ' || i))"),
         script("cursor", f"""BEGIN DECLARE c CURSOR FOR {pairs}; DECLARE EXIT HANDLER FOR NOT FOUND BEGIN END;
