@@ -64,7 +64,7 @@ func (g *Groups) Reset(rows int) {
 	}
 }
 
-// Expect makes room for that many groups in all. For a key of one integer, low and high may enclose all values.
+// Expect makes room for that many groups in all. For a key of one integer, low and high may guess at the values to come.
 func (g *Groups) Expect(s *Scratch, groups int, low, high int64) {
 	g.expected = groups
 	table := cmp.Or(g.compact, g.plain)
@@ -95,28 +95,30 @@ func (g *Groups) bounds(low, high int64) (int64, int64) {
 		return 0, int64(g.span) - 1
 	case !g.plain.isInteger():
 		return 1, 0
-	case low > high:
-		return g.Keys[0].Bounds(0)
 	}
-	return low, high
+	least, greatest := g.Keys[0].Bounds(0)
+	if low > high {
+		return least, greatest
+	}
+	return min(low, least), max(high, greatest)
 }
 
 // ExpectScattered makes room in an empty table for keys that no array would suit, leaving it sparse
 // enough that few collide.
 func (g *Groups) ExpectScattered(groups int) { g.plain.makeSlots(nil, 2*groups) }
 
-// renumber inserts the keys into the emptied compact table, which gives each the number that it had.
+// renumber fills the compact table afresh. Inserting the keys would not do: one that shares a tag is numbered out of turn.
 func (g *Groups) renumber(s *Scratch) {
-	groups := max(g.expected, g.Len())
-	if g.compact.Reset(0); g.span <= uint64(max(groups*sparsity, smallSpan)) {
+	g.compact.Reset(0)
+	g.compact.inserted = g.Len()
+	for start, inner := 0, s.nested(); start < g.Len(); start += vector.BatchRows {
+		rows := vector.Span(start, min(vector.BatchRows, g.Len()-start))
+		g.compact.keys[0].Append(g.combined(inner, inner.gather(g.Keys, rows), rows.Len)[0], vector.First(rows.Len))
+	}
+	if groups := max(g.expected, g.Len()); g.span <= uint64(max(groups*sparsity, smallSpan)) {
 		g.compact.makeDirect(s, 0, int64(g.span)-1)
 	} else {
 		g.compact.makeSlots(s, groups)
-	}
-	s = s.nested()
-	for start := 0; start < g.Len(); start += vector.BatchRows {
-		rows := vector.Span(start, min(vector.BatchRows, g.Len()-start))
-		g.compact.insertFlat(s, g.combined(s, s.gather(g.Keys, rows), rows.Len), rows.Len)
 	}
 }
 

@@ -157,3 +157,24 @@ func TestTableTellsApartKeysWithOneTag(t *testing.T) {
 		}
 	}
 }
+
+// The last key outgrows a digit, when some of the others share a tag.
+func TestGroupsKeepTheirNumbersWhenADigitGrows(t *testing.T) {
+	const rows = 300_000
+	keys, random := []*vector.Vector{vector.New(types.BigInt, rows+1), vector.New(types.Int, rows+1)}, rand.New(rand.NewPCG(1, 6))
+	for i := range rows {
+		keys[0].SetInt(i, random.Int64N(1<<50))
+	}
+	keys[1].SetInt(rows, 9)
+	groups, scratch, batcher := NewGroups([]types.Type{types.BigInt, types.Int}), new(Scratch), new(Scratch)
+	groups.Reset(rows)
+	for start := 0; start <= rows; start += 100 {
+		batch := vector.Span(start, min(100, rows+1-start))
+		groups.Insert(scratch, batcher.gather(keys, batch), batch.Len)
+	}
+	for row, number := range groups.Find(scratch, keys, vector.First(rows)) {
+		if got := groups.Keys[0].Int(int(number)); got != keys[0].Int(row) {
+			t.Fatalf("row %d has the number %d, whose key is %d", row, number, got)
+		}
+	}
+}

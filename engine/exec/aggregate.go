@@ -49,7 +49,7 @@ func (p *program) aggregateOver(node *plan.Aggregate, input operator) *aggregate
 	return a
 }
 
-// keyBounds encloses each key that is a stored column of integers.
+// keyBounds guesses the range of each key that comes from a stored column of integers. It may have other sources too.
 func (a *aggregate) keyBounds() []bounds {
 	all := make([]bounds, len(a.node.Keys))
 	for k, key := range a.node.Keys {

@@ -109,6 +109,10 @@ SELECT id FROM events WHERE id < 140002 QUALIFY row_number() OVER (PARTITION BY 
 --> 140000
 --> 140001
 
+-- A key has values beyond those of the first table that it comes from.
+SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM (SELECT shop AS id FROM shops UNION ALL SELECT id * 1009 FROM events) GROUP BY id);
+--> 150039 | 2
+
 -- The date of a moment depends on the time zone.
 SET TIME ZONE 'Pacific/Kiritimati';
 SELECT count_if(to_date(at) = '2024-01-03'), count_if(year(at) < 2024), count_if(DATE '2024-01-07' <= date(at)) FROM events;
