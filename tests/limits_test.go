@@ -78,6 +78,17 @@ func TestMemoryLimit(t *testing.T) {
 	}
 }
 
+// The groups fit in memory, although the rows that they are made of would not.
+func TestLongKeysUnderTheMemoryLimit(t *testing.T) {
+	const key = "repeat('x', 300) || pmod(hash(id), 40000)"
+	output, log, _ := lakescript(t, t.TempDir(), "", "run", "--format", "csv", "--memory-limit", "160MB", "--workers", "2", "--batch-rows", "128",
+		"-e", "SELECT count(DISTINCT "+key+") AS keys FROM range(800000)",
+		"-e", "SELECT count(*) AS keys, sum(n) AS n FROM (SELECT count(*) AS n FROM range(800000) GROUP BY "+key+")")
+	if want := "keys\n40000\n\nkeys,n\n40000,800000\n"; output != want {
+		t.Errorf("got %q\n%s", output, log)
+	}
+}
+
 func TestWorkbookOverTheMemoryLimit(t *testing.T) {
 	dir := t.TempDir()
 	if _, log, status := lakescript(t, dir, "", "run", "-e", "%export large.xlsx\nSELECT id, id, id FROM range(50000)"); status != 0 {

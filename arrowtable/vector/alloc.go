@@ -56,10 +56,10 @@ func Overrun() *OverBudget {
 	return &OverBudget{limit}
 }
 
-// HasRoom reports whether the heap, garbage included, could grow by that much within the limit.
+// HasRoom reports whether the heap, garbage included, could grow by that much and stay within half the limit.
 func HasRoom(bytes int) bool {
 	limit := budget.limit.Load()
-	return limit == 0 || heapBytes()+int64(bytes) <= limit
+	return limit == 0 || heapBytes()+int64(bytes) <= limit/2
 }
 
 // fits reports whether the heap has room for more bytes, if need be after a collection.

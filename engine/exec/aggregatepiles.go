@@ -68,7 +68,7 @@ func guarded(call *plan.AggregateCall, arg *plan.Expr) *plan.Expr {
 
 // startDealing reports whether the worker has given up its table for piles.
 func (a *aggregator) startDealing(ahead outlook) bool {
-	if a.of.piled == nil {
+	if a.of.piled == nil || a.dealer != nil {
 		return false
 	}
 	piled := a.of.piled()

@@ -20,7 +20,7 @@ type aggregator struct {
 	parts   int // of the input
 
 	of     *aggregate // nil for one that is not fed
-	dealer *dealer    // unless nil, it takes the inputs of all further rows
+	dealer *dealer    // nil until rows are dealt
 	inputs *eval.List
 }
 
@@ -73,12 +73,12 @@ func (a *aggregator) grow(groups int) {
 
 func (a *aggregator) take(part int) error {
 	progress := float64(part+1) / float64(a.parts)
-	if a.dealer == nil && a.groups.isFull(a.program) {
+	if !a.dealer.takesRows() && a.groups.isFull(a.program) {
 		if ahead := a.groups.forecast(progress, a.of.keyBounds()); !a.startDealing(ahead) {
 			a.grow(a.groups.makeRoom(ahead))
 		}
 	}
-	if a.dealer != nil {
+	if a.dealer.takesRows() {
 		inputs, err := a.inputs.Eval()
 		if err == nil {
 			a.dealer.add(inputs, a.batch.Rows)

@@ -24,24 +24,29 @@ func (d *distinctRows) reset(rows int) {
 
 // prepare is told how much of the input has been read.
 func (d *distinctRows) prepare(p *program, progress float64) {
-	if d.dealer != nil || !d.isFull(p) {
+	if d.dealer.takesRows() || !d.isFull(p) {
 		return
 	}
-	if ahead := d.forecast(progress, nil); !d.ordered && ahead.suitsPiles(p, d.columns, len(d.columns), 0) {
-		d.planned = ahead.groups
-		d.startDealing(p)
+	if ahead := d.forecast(progress, nil); !d.ordered && d.dealer == nil && ahead.suitsPiles(p, d.columns, len(d.columns), 0) {
+		d.planned, d.dealer = ahead.groups, p.newDealer(d.keys, len(d.keys))
 	} else {
 		d.makeRoom(ahead)
 	}
 }
 
-func (d *distinctRows) startDealing(p *program) {
-	d.dealer = p.newDealer(d.keys, len(d.keys))
-	d.dealer.add(d.keys, d.count)
+// dealRest adds the rows of the table to the hands.
+func (d *distinctRows) dealRest(p *program) error {
+	if d.dealer == nil {
+		d.dealer = p.newDealer(d.keys, len(d.keys))
+	}
+	return d.eachBatch(p.Env, func(values []*vector.Vector, rows vector.Selection) error {
+		d.dealer.add(values, rows.Len)
+		return nil
+	})
 }
 
 func (d *distinctRows) take(values []*vector.Vector, rows int) {
-	if d.dealer != nil {
+	if d.dealer.takesRows() {
 		d.dealer.add(values, rows)
 	} else {
 		d.add(values, rows)
@@ -62,11 +67,11 @@ func (a *aggregate) finishDistinct(call int) error {
 
 func (a *aggregate) finishDistinctPiles(call int) error {
 	p, workers, all, expected := a.feed.program, a.feed.sinks, piles{}, 0
+	if err := parallel.Do(len(workers), func(w int) error { return workers[w].calls[call].distinct.dealRest(p) }); err != nil {
+		return err
+	}
 	for _, worker := range workers {
 		distinct := worker.calls[call].distinct
-		if distinct.dealer == nil {
-			distinct.startDealing(p)
-		}
 		all.hands, expected = append(all.hands, distinct.dealer.finish()...), expected+distinct.planned
 	}
 	all.count = p.pileCount(rowsOf(all.hands))

@@ -114,7 +114,7 @@ func (o outlook) suitsPiles(p *program, columns []*plan.Expr, keys, calls int) b
 	} else if calls < 2 || o.rows < 2*o.groups { // one miss a row, or none while groups are new, costs less than dealing
 		return false
 	}
-	return !o.clustered && o.groups*groupBytes > cachedBatches*p.BatchRows && vector.HasRoom(4*p.Workers*o.rows*widthOf(columns))
+	return !o.clustered && o.groups*groupBytes > cachedBatches*p.BatchRows && vector.HasRoom(p.Workers*o.rows*widthOf(columns))
 }
 
 func widthOf(columns []*plan.Expr) (bytes int) {

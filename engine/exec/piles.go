@@ -30,6 +30,7 @@ type dealer struct {
 	handRows int
 	waiting  []*vector.Vector
 	hands    []*hand
+	crowded  bool // memory has run short, so further rows should go to a table, which keeps each key once
 
 	scratch hash.Scratch
 	keys    []*vector.Vector
@@ -56,8 +57,12 @@ func emptyLike(vectors []*vector.Vector) []*vector.Vector {
 func (d *dealer) add(columns []*vector.Vector, rows int) {
 	if appendAll(d.waiting, columns, vector.First(rows)); d.waiting[0].Len() >= d.handRows {
 		d.finish()
+		d.crowded = !vector.HasRoom(0)
 	}
 }
+
+// takesRows may be asked of nil.
+func (d *dealer) takesRows() bool { return d != nil && !d.crowded }
 
 // finish deals the rows that are waiting, and returns all hands.
 func (d *dealer) finish() []*hand {
