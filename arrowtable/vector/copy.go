@@ -19,9 +19,7 @@ func (v *Vector) Append(src *Vector, rows Selection) {
 			v.adoptLong(views, src.stored(), src.stored().n*2 <= rows.Len)
 		}
 	case types.LayoutList:
-		for i := at; i < v.n; i++ {
-			v.adoptElements(i, src.stored())
-		}
+		v.adoptElements(at, v.n, src.stored())
 	}
 }
 
@@ -50,18 +48,41 @@ func (v *Vector) appendStructs(src *Vector, rows Selection) {
 	}
 }
 
-// adoptElements replaces the range in row i, which came from src, with that of a copy.
-func (v *Vector) adoptElements(i int, src *Vector) {
-	ranges := Values[Range](v)
-	if v.IsNull(i) {
-		ranges[i] = Range{}
-		return
+// adoptElements replaces the ranges in some rows, which came from src, with those of copies. Neighbouring ranges are
+// copied as one, and short ones together.
+func (v *Vector) adoptElements(start, end int, src *Vector) {
+	const short = 16
+	var picked []int32
+	var run Range // not yet copied or picked
+	copyElements := func(elements Selection) {
+		for c := 0; c < len(v.Children) && elements.Len > 0; c++ {
+			v.Children[c].Append(src.Children[c], elements)
+		}
 	}
-	elements := ranges[i].Elements()
-	ranges[i].Offset = int32(v.Children[0].n)
-	for c, child := range v.Children {
-		child.Append(src.Children[c], elements)
+	endRun := func(isLast bool) {
+		for ; run.Len > 0 && run.Len <= short && !isLast; run.Offset, run.Len = run.Offset+1, run.Len-1 {
+			picked = append(picked, run.Offset)
+		}
+		if run.Len > 0 || isLast || len(picked) >= BatchRows {
+			copyElements(Pick(picked))
+			copyElements(run.Elements())
+			picked = picked[:0]
+		}
 	}
+	ranges, next := Values[Range](v), v.Children[0].n
+	for i := start; i < end; i++ {
+		theirs := ranges[i]
+		if v.IsNull(i) {
+			theirs.Len = 0
+		}
+		if theirs.Len > 0 && theirs.Offset != run.End() {
+			endRun(false)
+			run = Range{Offset: theirs.Offset}
+		}
+		checkLen(next + int(theirs.Len))
+		ranges[i], run.Len, next = Range{int32(next), theirs.Len}, run.Len+theirs.Len, next+int(theirs.Len)
+	}
+	endRun(true)
 }
 
 // AppendRow adds a copy of one row of src.
@@ -101,7 +122,7 @@ func (v *Vector) Set(i int, src *Vector, row int) {
 		}
 	case types.LayoutList:
 		Values[Range](v)[i] = src.Range(row)
-		v.adoptElements(i, src)
+		v.adoptElements(i, i+1, src)
 	case types.LayoutStruct:
 		for c, child := range v.Children {
 			child.Set(i, src.Children[c], row)

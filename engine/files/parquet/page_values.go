@@ -123,7 +123,7 @@ func (p *page) decodeData(n *node, how format.Encoding, data []byte) (err error)
 	if n.present > 0 {
 		count = bytes.Count(p.defs, []byte{n.present})
 	}
-	switch p.isCoded = how == format.RLEDictionary || how == format.PlainDictionary; {
+	switch p.isCoded = how == format.RLEDictionary || how == format.PlainDictionary; { //nolint:staticcheck // older writers use it
 	case count == 0:
 		return nil
 	case !p.isCoded:
