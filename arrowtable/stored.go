@@ -12,13 +12,21 @@ type Pending struct {
 	Appended RowID
 	// Updated and Deleted are in no order, may repeat and overlap, and may include new rows.
 	Updated, Deleted []RowID
+	// MovedFrom and MovedTo are those deleted rows and those new ones that are really updates.
+	MovedFrom, MovedTo []RowID
 }
 
 // Pending describes the uncommitted writes of a table that a transaction has written.
 func (t *Table) Pending() Pending {
 	start, end := t.history.committed().records, t.log.records.end
 	w := t.log.summarize(start, end)
-	p := Pending{t.pending.operation, t.pending.metrics, w.replaced || t.LatestVersion() < 0, min(w.appended, rowID(len(t.groups), 0)), w.updated, w.deleted}
+	p := Pending{
+		Operation: t.pending.operation, Metrics: t.pending.metrics, Replaced: w.replaced || t.LatestVersion() < 0,
+		Appended: min(w.appended, rowID(len(t.groups), 0)), Updated: w.updated, Deleted: w.deleted,
+	}
+	if len(w.moves) > 0 && !p.Replaced {
+		_, p.MovedFrom, p.MovedTo = w.traceMoves(t)
+	}
 	for i := start; i < end && !p.Replaced; i++ {
 		if r := t.log.records.at(i); r.kind == deletedMany {
 			p.Deleted = t.appendDeletedSince(p.Deleted, t.log.box(r).saved.root)

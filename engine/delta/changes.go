@@ -161,8 +161,8 @@ func (t *Table) readChanges(l *layout, changes []*change) (*arrowtable.Table, er
 	return arrowtable.FromGroups(schema, groups), err
 }
 
-// recordChanges plans the files of a commit's change feed. The sets hold rows of the last version, but for inserted.
-func (c *Commit) recordChanges(inserted, updated, deleted *roaring.Bitmap) error {
+// recordChanges plans the files of a commit's change feed. The sets hold rows of the last version, but for inserted and movedTo.
+func (c *Commit) recordChanges(inserted, updated, deleted, movedFrom, movedTo *roaring.Bitmap) error {
 	now := c.table.Rows
 	before, err := now.At(now.LatestVersion())
 	if err != nil {
@@ -173,8 +173,13 @@ func (c *Commit) recordChanges(inserted, updated, deleted *roaring.Bitmap) error
 		kind  string
 		table *arrowtable.Table
 		rows  *roaring.Bitmap
-	}{{"delete", before, deleted}, {"update_preimage", before, updated}, {"update_postimage", now, updated}, {"insert", now, inserted}} {
-		if err := c.plan(part.table, part.rows.Clone(), part.kind, largeFileRows); err != nil {
+	}{
+		{"delete", before, roaring.AndNot(deleted, movedFrom)},
+		{"update_preimage", before, roaring.Or(updated, movedFrom)},
+		{"update_postimage", now, roaring.Or(updated, movedTo)},
+		{"insert", now, roaring.AndNot(inserted, movedTo)},
+	} {
+		if err := c.plan(part.table, part.rows, part.kind, largeFileRows); err != nil {
 			return err
 		}
 	}

@@ -142,7 +142,7 @@ func (c *Commit) planFiles(pending arrowtable.Pending) error {
 		return err
 	}
 	if c.layout.enabled(ChangeFeedKey) {
-		if err := c.recordChanges(inserted, updated, deleted); err != nil {
+		if err := c.recordChanges(inserted, updated, deleted, setOf(pending.MovedFrom), setOf(pending.MovedTo)); err != nil {
 			return err
 		}
 	}

@@ -89,6 +89,17 @@ func TestTableWithoutColumnsTakesThemLater(t *testing.T) {
 	plain(t, folder).expect("SELECT n FROM t", "1")
 }
 
+func TestStoredChangeFeedTellsOfScatteredUpdates(t *testing.T) {
+	folder := t.TempDir()
+	s := plain(t, folder)
+	s.run(`CREATE TABLE t TBLPROPERTIES (delta.enableChangeDataFeed = true) AS SELECT id, id AS n FROM range(70000);
+		MERGE INTO t USING (SELECT id * 1000 AS id FROM range(72)) s ON t.id = s.id
+		WHEN MATCHED AND n = 1000 THEN DELETE WHEN MATCHED THEN UPDATE SET n = 1 WHEN NOT MATCHED THEN INSERT (id, n) VALUES (s.id, 5)`)
+	s.close()
+	plain(t, folder).expect("SELECT _change_type, count(*), sum(n) FROM table_changes('t', 1) GROUP BY 1",
+		"delete,1,1000; insert,2,10; update_postimage,69,69; update_preimage,69,2414000")
+}
+
 func TestWritersOfOneLocation(t *testing.T) {
 	t.Chdir(t.TempDir())
 	rival, intrude := plain(t, ""), false
