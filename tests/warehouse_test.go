@@ -115,6 +115,12 @@ func TestStoredWarehouse(t *testing.T) {
 	}
 }
 
+func TestStoredWarehouseKeepsTheNamesOfViewColumns(t *testing.T) {
+	fixture, dir := filepath.Join(root, "tests", "warehouse"), t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(fixture, "names"))))
+	checkFile(t, filepath.Join(fixture, "check-names.sql"), "tests/data", map[string]string{"lakescript.warehouse": dir})
+}
+
 // TestLakescriptTestOnlyReads runs a test that empties a stored table.
 func TestLakescriptTestOnlyReads(t *testing.T) {
 	dir := t.TempDir()
