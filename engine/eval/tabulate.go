@@ -107,21 +107,27 @@ func (n *tabulated) cover(values *vector.Vector) bool {
 	return int64(n.rows) > 2*(high-low) && n.fill()
 }
 
-// fill gives up for good if a value fails, since no row need have it.
+// fill gives up for good if a value fails or the results grow large, since no row need have those values.
 func (n *tabulated) fill() bool {
+	const stepRows, mostBytes = 32, 16 << 20
 	domain := vector.New(n.column.Type, int(n.high-n.low)+2)
 	for i := range domain.Len() - 1 {
 		domain.SetInt(i, n.low+int64(i))
 	}
 	domain.SetNull(domain.Len() - 1)
-	batch := &Batch{Rows: domain.Len()}
-	batch.Define(n.column).Set(domain)
-	results, err := n.compiler.call(n.expr, batch).eval()
-	if err != nil {
-		n.slot = nil
-		return false
+	whole := &Batch{Rows: domain.Len()}
+	whole.Define(n.column).Set(domain)
+	step, table := NewSubset(whole), vector.New(n.expr.Type, 0)
+	for function := n.compiler.call(n.expr, &step.Batch); table.Len() < domain.Len(); {
+		step.Choose(vector.Span(table.Len(), min(stepRows, domain.Len()-table.Len())))
+		results, err := function.eval()
+		if err != nil || table.MemorySize()+results.MemorySize() > mostBytes {
+			n.slot = nil
+			return false
+		}
+		table.Append(results, vector.First(step.Rows))
 	}
-	n.table, n.first, n.rows, n.out = vector.Clone(results, vector.First(domain.Len())), n.low, 0, vector.New(n.expr.Type, 0)
-	n.table.Perpetuate()
+	table.Perpetuate()
+	n.table, n.first, n.rows, n.out = table, n.low, 0, vector.New(n.expr.Type, 0)
 	return true
 }

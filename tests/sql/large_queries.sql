@@ -113,6 +113,10 @@ SELECT id FROM events WHERE id < 140002 QUALIFY row_number() OVER (PARTITION BY 
 SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM (SELECT shop AS id FROM shops UNION ALL SELECT id * 1009 FROM events) GROUP BY id);
 --> 150039 | 2
 
+-- The values between those of the rows would give a hundred gigabytes of text.
+SELECT sum(length(repeat('x', n * (2000 - n) * 80))) FROM (SELECT CAST(id % 2 * 2000 AS INT) AS n FROM events ORDER BY id LIMIT 9000);
+--> 0
+
 -- The date of a moment depends on the time zone.
 SET TIME ZONE 'Pacific/Kiritimati';
 SELECT count_if(to_date(at) = '2024-01-03'), count_if(year(at) < 2024), count_if(DATE '2024-01-07' <= date(at)) FROM events;
