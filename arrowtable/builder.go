@@ -119,10 +119,12 @@ func (e *encoder) encode() *Page {
 	}
 	flat, rows := e.flat, e.flat.Len()
 	page := compressed(flat)
-	e.expected, e.expectedText = rows, flat.TextBytes()
+	if e.expected, e.expectedText = rows, flat.TextBytes(); rows >= GroupRows/2 {
+		e.expected = GroupRows // outgrowing the buffer would double it
+	}
 	switch {
 	case page.Values != flat:
-	case rows >= GroupRows/2: // the buffer is mostly full, so it becomes the page
+	case rows >= GroupRows/2 && flat.Room() <= rows+rows/16: // the buffer is nearly full, so it becomes the page
 		e.flat = vector.New(flat.Type, 0)
 	default:
 		page = page.flattened(rows)

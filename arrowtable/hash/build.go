@@ -78,6 +78,7 @@ func (x *Index) fillSlots() error {
 	err = parallel.Do(workers, func(w int) error {
 		l, start, end := &x.lanes[w], uint64(len(x.slots)*w/workers), uint64(len(x.slots)*(w+1)/workers)
 		l.late, l.repeats = l.late[:0], false
+		clear(x.slots[start:end])
 		return x.eachBatch(0, 1, func(rows vector.Selection) { x.insert(l, x.rowsAtHome(l, rows, start, end), end) })
 	})
 	for w := range x.lanes[:workers] {

@@ -53,9 +53,9 @@ func (x *Index) Build(keys []*vector.Vector, rows, lookups int) error {
 		x.direct = vector.Grown(x.direct[:0], int(numbers))
 		return x.fillDirect()
 	}
-	x.slots = vector.Grown(x.slots, slotsPerRow*rows+1)
+	vector.Sized(&x.slots, slotsPerRow*rows+1)
 	err := x.fillSlots()
-	if lookups > max(rows, screenedFrom) {
+	if err == nil && lookups > max(rows, screenedFrom) {
 		x.screen()
 	}
 	return err

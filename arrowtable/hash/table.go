@@ -141,7 +141,7 @@ func (t *Table) makeSlots(s *Scratch, keys int) {
 			}
 		}
 	default:
-		t.slots = vector.Alloc[uint64](max(2*keys, 2*len(old)))
+		t.slots = vector.Grown[uint64](nil, max(2*keys, 2*len(old)))
 		// Packing the filled ones first, without a branch, saves a misprediction for every other slot.
 		filled := 0
 		for _, slot := range old {

@@ -27,7 +27,8 @@ func checkLen(n int) {
 const (
 	chargedFrom   = 4 << 10 // smaller buffers are not worth an atomic add
 	recycleEvery  = 8 << 20
-	recycledShare = 16       // of a large heap, which takes longer to collect
+	recycledShare = 16 // of a large heap, which takes longer to collect
+	pageBytes     = 4 << 10
 	checkEvery    = 32 << 20 // reading the heap's size takes about a microsecond
 	runtimeBytes  = 32 << 20 // for stacks and the collector's own tables
 )
@@ -140,7 +141,10 @@ func Grown[T any](s []T, n int) []T {
 	if n > cap(s) {
 		checkLen(n)
 		grown := Alloc[T](max(n, min(2*cap(s), MaxLen)))
-		copy(grown, s)
+		// Fresh memory that is read before it is written, as a table's or a sum's is, faults twice.
+		for i, step := copy(grown, s), max(1, pageBytes/int(unsafe.Sizeof(s[0]))); i < n; i += step {
+			clear(grown[i : i+1])
+		}
 		return grown[:n]
 	}
 	clear(s[len(s):n])

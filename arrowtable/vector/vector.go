@@ -169,6 +169,9 @@ func (v *Vector) Reserve(n int) {
 	}
 }
 
+// Room returns how many rows a flat vector can have before it needs more memory of its own.
+func (v *Vector) Room() int { return len(v.own.data) * 8 / max(int(v.width), 1) }
+
 // Len returns the number of stored rows, which is 1 for a constant.
 func (v *Vector) Len() int { return v.n }
 
