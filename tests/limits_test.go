@@ -202,9 +202,9 @@ func TestInterrupts(t *testing.T) {
 		"window":      "SELECT max(m) FROM (SELECT size(collect_set(id % 9) OVER (ORDER BY id ROWS 100000 PRECEDING)) m FROM range(200000))",
 		"regex":       `SELECT repeat('a', 60) RLIKE r'(a+)+\1b'`,
 		"long rows":   "SELECT max(sha2(s, 512)), max(sha2(s, 384)) FROM (SELECT repeat('x', 10000) || id s FROM " + endlessRows + ")",
-		"array sort":  "SELECT sort_array(shuffle(sequence(1, 3000000)))[0]",
+		"array sort":  "SELECT sort_array(shuffle(sequence(1, 10000000)))[0]",
 		"levenshtein": "SELECT levenshtein(repeat('a', 1000000), repeat('b', 1000000))",
-		"optimiser":   "WITH c0 AS (TABLE t), " + series(9000, "c# AS (SELECT a + 1 a FROM c@)", ", ") + " TABLE c9000",
+		"optimiser":   "SELECT count(*) FROM t t0 " + series(3000, "LEFT JOIN t t# ON t#.a = t@.a", " "),
 		"transaction": "BEGIN TRANSACTION; DELETE FROM t; SELECT max(id) FROM " + endlessRows,
 	} {
 		t.Run(name, func(t *testing.T) {

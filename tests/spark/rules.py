@@ -69,7 +69,8 @@ def skipped_argument(case: Case) -> bool:
 
 
 def constant_null(case: Case) -> bool:
-    inherited = any(error(part.theirs) == error(case.theirs) for part in case.parts)
+    from_implicit_cast = error(case.theirs)[1] == "CAST_INVALID_INPUT" and any(part.theirs.types == ["string"] for part in case.parts)
+    inherited = from_implicit_cast or any(error(part.theirs) == error(case.theirs) for part in case.parts)
     gives_null = bool(case.ours.rows) and all(row == [None] for row in case.ours.rows)
     return fails_on_data(case.theirs) and inherited and gives_null and any(map(is_null, case.parts))
 
